@@ -156,6 +156,35 @@ def test_options_on_every_scalar_and_point(preset, options, index, generate):
     assert_verifies(path)
 
 
+# `small` passes y, a constant and its zero tests through the multiplier only if that is slow.
+OCTET = (8, 4, 3, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("curves", "options"),
+    [
+        (small_curve(OCTET, 0x20, 0x53), {"digit": 1}),
+        (small_curve(OCTET, 0, 1), {"digit": 1, "subwords": 1, "randomize": True}),
+        ([small_curve(OCTET, 1, 7), small_curve((9, 1, 0), 0, 3)], {"digit": 1, "wipe": False}),
+        (small_curve((15, 1, 0), 1, 9), {"digit": 2, "fabric": "lut4", "check_result": False}),
+    ],
+)
+def test_small_with_a_slow_multiplier(curves, options, generate):
+    path = generate(curves, "small", **options)
+    assert ".OTHER(1'b1)" in (path / "rtl/bincurve_datapath.sv").read_text()
+    assert_lint_clean(path)
+    assert_verifies(path)
+    if options == {"digit": 1}:
+        assert_right_everywhere(path)
+
+
+def test_operand_replicas_change_no_result(generate):
+    path = generate(TOY, "hpecc", fabric="lut4", segment=3)
+    assert (path / "rtl/bincurve_replica.sv").exists()
+    assert_lint_clean(path)
+    assert_verifies(path)
+
+
 def test_koblitz_curves_drop_multipliers():
     def multipliers(curve, **options):
         machine = bincurve.Design(curve, "pdpa", **options)._spec.core.machine

@@ -10,6 +10,8 @@ from bincurve.flows.simulation import Request, Simulation
 from bincurve.formats import manifest
 
 CURVE = small_curve((11, 2, 0), 1, 0x2B)
+# On so small a field, only a narrow digit gives `small` the datapath that it has on a real one.
+AS_AT_FULL_SIZE = {"small": {"digit": 1}}
 
 
 def run_and_watch(path, tmp_path, k, **request):
@@ -34,7 +36,7 @@ def run_and_watch(path, tmp_path, k, **request):
     ],
 )
 def test_the_idle_state_does_not_depend_on_the_key(preset, wipe, generate, tmp_path):
-    path = generate(CURVE, preset, wipe=wipe)
+    path = generate(CURVE, preset, wipe=wipe, **AS_AT_FULL_SIZE.get(preset, {}))
     cycles = manifest.load(path).cycles
     for reset_at in (0, cycles // 2, cycles - 2):
         first, second = (
@@ -56,8 +58,9 @@ def test_entropy_changes_the_path_but_not_the_result(preset, generate, tmp_path)
 
 @pytest.mark.parametrize("preset", ["small", "fewest-cycles"])
 def test_check_result_turns_wrong_results_into_flagged_ones(preset, generate):
+    options = AS_AT_FULL_SIZE.get(preset, {})
     bare, checked = (
-        campaign(generate(CURVE, preset, check_result=on), 400) for on in (False, True)
+        campaign(generate(CURVE, preset, check_result=on, **options), 400) for on in (False, True)
     )
     for kind in ("flip", "zero"):
         assert checked[kind]["hung"] <= 2

@@ -11,7 +11,7 @@ from benchmarks.tables import LEONG_6, LEONG_7
 RECORDED = [
     ("fast", "B-163", {}, 1_103, 1_119),
     ("fast", "K-163", {}, 941, 960),
-    ("small", "B-163", {}, 33_359, 36_000),
+    ("small", "B-163", {}, 33_615, 36_000),
     ("balanced", "B-163", {}, 3_195, 3_400),
     ("fastest", "B-163", {}, 354, 360),
     ("fewest-cycles", "B-163", {}, 185, 195),

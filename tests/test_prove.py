@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import EXHAUSTIVE, TOY, cli, cli_json, edit
+from support import EXHAUSTIVE, TOY, cli, cli_json, edit, small_curve
 
 from bincurve.arch.presets import PRESETS
 from bincurve.flows.proofs.subject import Subject
@@ -25,6 +25,8 @@ def test_every_preset(preset, generate):
     [
         ("B-163", "fast", {}),
         ("B-163", "bit-serial", {}),
+        ("sect113r1", "small", {}),
+        (TOY, "hpecc", {"fabric": "lut4", "segment": 3}),
         ([TOY, EXHAUSTIVE[0]], "balanced", {"leaf": 2}),
         (TOY, "pdpa", {"multiplier": "interleaved"}),
         ("sect113r1", "microcoded", {"ways": 7}),
@@ -53,8 +55,13 @@ def test_a_key_dependent_program_is_called_so(generate):
         ("shell", "(out_valid_o && out_ready_i)", "out_valid_o", "held until .*trace.vcd"),
         ("shell", " && status == OK", "", "outputs are zero"),
         ("sequencer", "rst_i || step_done", "step_done", "reset leads to idle"),
-        ("key", "position_q == '0;", "position_q == '0 || &lower_bits_q;", "no operand influences"),
-        ("key", "position_q == '0;", "1'b0;", "every request .* still low"),
+        (
+            "key",
+            "position_nq == '1;",
+            "position_nq == '1 || &lower_bits_q;",
+            "no operand influences",
+        ),
+        ("key", "position_nq == '1;", "1'b0;", "every request .* still low"),
         ("registers", "default: window = '0;", "default: window = k;", "scalar's register reaches"),
     ],
 )
@@ -63,3 +70,17 @@ def test_a_planted_bug_is_found(module, old, new, failure, generate):
     edit(path / f"rtl/bincurve_{module}.sv", old, new)
     failed = [v for v in prove(Subject(manifest.load(path))) if v.status == "failed"]
     assert any(re.search(failure, f"{v.property} {v.detail}") for v in failed), failed
+
+
+@pytest.mark.parametrize(
+    ("module", "old", "new"),
+    [
+        ("digits", "'(other_a_i)", "'(other_a_i ^ other_a_i[5])"),
+        ("mul_serial", "b_q <= PRESET;", "b_q <= PRESET ^ 1;"),
+    ],
+)
+def test_a_bug_in_a_side_operand_is_found(module, old, new, generate):
+    path = generate(small_curve((8, 4, 3, 1, 0), 0x20, 0x53), "small", digit=1)
+    edit(path / f"rtl/bincurve_{module}.sv", old, new)
+    failed = [v.property for v in prove(Subject(manifest.load(path))) if v.status == "failed"]
+    assert failed == ["mul_serial is right in GF(2^8), for all operands"]

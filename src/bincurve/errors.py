@@ -11,6 +11,14 @@ class CheckFailed(BincurveError):
     """The RTL does not build, or it broke a promise."""
 
 
+class OutOfTime(CheckFailed):
+    """A tool was stopped at its time limit."""
+
+
+class DoesNotFit(CheckFailed):
+    """The design needs more than the device has; the message says how much."""
+
+
 class BadInput(BincurveError):
     """A curve, option, operand or file that cannot be used."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bincurve.algebra.chains import LinkCost
 from bincurve.algebra.curve import Curve
@@ -130,7 +131,9 @@ def _jacobian(curves: Sequence[Curve], settings: Settings, fabric: str) -> Sched
     )
 
 
-def _serial(curves: Sequence[Curve], settings: Settings, fabric: str) -> Scheduled:
+def _serial(
+    curves: Sequence[Curve], settings: Settings, fabric: str, *, compact: bool = False
+) -> Scheduled:
     units = multipliers.serial([curve.m for curve in curves], settings, fabric)
     words = int(settings["words"])
     few_words = words < _ROOMY_WORDS
@@ -142,6 +145,11 @@ def _serial(curves: Sequence[Curve], settings: Settings, fabric: str) -> Schedul
     def choice(curve: Curve, unit: MultiplierUnit) -> tuple[Formula, list[Machine]]:
         cost = powers.link_cost((1,), unit.latency)
         formula = ladder(curve._group, cost, _hardening(settings), one_addend=not few_words)
+        if compact and port_counts == (1,):
+            root = curve._group.field.frobenius(curve._group.b, -2)
+            # The adder has room for 1, and several curves share no constant.
+            preset = root if root != 1 and len(curves) == 1 else None
+            return formula, [register_file.compact(unit, words, preset)]
         return formula, [
             register_file.staged(unit, words, ports=ports, few_words=few_words)
             for ports in port_counts
@@ -153,5 +161,6 @@ def _serial(curves: Sequence[Curve], settings: Settings, fabric: str) -> Schedul
 _FAMILIES: dict[str, Callable[[Sequence[Curve], Settings, str], Scheduled]] = {
     "parallel": _parallel,
     "serial": _serial,
+    "compact": partial(_serial, compact=True),
     "jacobian": _jacobian,
 }

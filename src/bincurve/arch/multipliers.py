@@ -53,6 +53,8 @@ def parallel(m: int, settings: Settings, fabric: str) -> MultiplierUnit:
         ),
         "ROWS": _ROWS[fabric],
         "STAGES": stages,
+        # A vendor's tools copy a register with too many readers; nextpnr does not.
+        "REPLICAS": fabric == "lut4" and stages >= 2 and not karatsuba,
     }
     return MultiplierUnit("mul_parallel", parameters, latency=stages)
 

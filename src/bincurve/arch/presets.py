@@ -63,7 +63,7 @@ _ROWS: tuple[tuple[str, str, str, Mapping[str, Setting]], ...] = (
     (
         "small",
         "five bits of a product each cycle, around one single-port RAM",
-        "serial",
+        "compact",
         _serial(5, "schoolbook", 0, 16) | _OURS,
     ),
     (

@@ -1,6 +1,7 @@
 """Register-file machines: one multiplier, addressed storage and one write path."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bincurve.program.machine import (
     Constant,
@@ -96,3 +97,22 @@ def staged(unit: MultiplierUnit, words: int, *, ports: int, few_words: bool) -> 
         ZeroTest("test", ("addend",)),
     ]
     return Machine(netlist(nodes), outputs={"x": "addend", "y": "port"}, words=words)
+
+
+def compact(unit: MultiplierUnit, words: int, preset: int | None) -> Machine:
+    """The single-port staged machine, with a write path of one six-input LUT a bit.
+
+    What does not fit there goes through the multiplier, at a product's time each: y, the constant
+    that the rounds need (`preset`), and the values that are tested for zero.
+    """
+    machine = staged(unit, words, ports=1, few_words=False)
+    terms = tuple(term for term in machine.nodes["result"].sources if term != "y_term")
+    changes = [
+        Select("operand_a", ("port", "y"), inside=True),
+        *([Constant("preset", number=preset)] if preset else []),
+        Select("operand_b", ("port", "preset") if preset else ("port",), inside=True),
+        Multiplier("product", ("operand_a", "operand_b"), unit=unit),
+        Sum("result", terms),
+        ZeroTest("test", ("product",), of_operand=True),
+    ]
+    return replace(machine, nodes={**machine.nodes, **netlist(changes)})

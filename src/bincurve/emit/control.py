@@ -1,5 +1,6 @@
 """Encodes programs as a table of control words."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -17,6 +18,10 @@ from bincurve.program.program import (
     When,
     settings_in_use,
 )
+
+_EVENT_COLUMNS = {ACCEPT: "accept", RELEASE: "offer", ADVANCE: "advance", WIPE: "wipe"}
+_PAGE_BITS = 6  # the inputs of a LUT
+_FEW_ROWS = 4  # a column that is set in no more is cheaper to decode than to look up
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,26 @@ class Control:
     @property
     def datapath_fields(self) -> dict[str, int]:
         return {f: width for f, width in self.fields.items() if f not in ("accept", "offer")}
+
+    @property
+    def columns(self) -> tuple[dict[str, int], dict[str, int]]:
+        """The table's columns and their widths: those that few rows set, and the others."""
+        widths = {"advance": 1, "round_ends": 1, "program_ends": 1}
+        widths |= {"wipe_ends": 1} if "wipe" in self.fields else {}
+        for field, width in self.fields.items():
+            toggles = (f"{field}_on_{condition}" for condition in self.conditions_on(field))
+            widths |= dict.fromkeys([field, *toggles], width)
+        uses = Counter(column for row in self.rows for column, _ in row.assignments)
+        sparse = {c: width for c, width in widths.items() if uses[c] <= _FEW_ROWS or c == "wipe"}
+        dense = {c: width for c, width in widths.items() if c not in sparse}
+        return sparse, dense | {"extra_cycles": self.count_width}
+
+    def conditions_on(self, field: str) -> list[str]:
+        return sorted(self.toggles.get(field, ()))
+
+    def pages(self, fabric: str) -> list[list[Row]]:
+        size = 1 << (_PAGE_BITS if fabric == "lut6" else self.step_width)
+        return [self.rows[first : first + size] for first in range(0, len(self.rows), size)]
 
     def _options(self, node: parts.Node) -> list[Plain]:
         """What a multiplexer can show, by code. Code 0 is what it shows when left alone."""
@@ -119,18 +144,13 @@ class Control:
                 for field, code in self._encode(name, setting.then).items():
                     other = otherwise.get(field, f"{self.fields[field]}'d0")
                     self.toggles.setdefault(field, set()).add(setting.condition)
-                    yield f"{field}_d", other
+                    yield field, other
                     yield f"{field}_on_{setting.condition}", f"{other} ^ {code}"
             else:
-                yield from ((f"{f}_d", code) for f, code in self._encode(name, setting).items())
-        for event, signal in (
-            (ACCEPT, "accept_d"),
-            (RELEASE, "offer_d"),
-            (ADVANCE, "advance_o"),
-            (WIPE, "wipe_d"),
-        ):
+                yield from self._encode(name, setting).items()
+        for event, column in _EVENT_COLUMNS.items():
             if event in step.settings:
-                yield signal, "1'b1"
+                yield column, "1'b1"
         if step.repeat > 1:
             yield "extra_cycles", f"COUNT_W'({step.repeat - 1})"
 

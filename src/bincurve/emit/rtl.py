@@ -31,6 +31,8 @@ def _scheduled(spec: Spec, core: Core) -> dict[str, str]:
     guarded = bool(spec.settings["check-result"])
     # Kept as modules, they are synthesised once.
     many_multipliers = len(machine.of_kind(parts.Multiplier)) > 3
+    inner = [select for select in machine.of_kind(parts.Select) if select.inside]
+    presets = [s for i in inner for s in i.sources if isinstance(machine.nodes[s], parts.Constant)]
     values: dict[str, Any] = {
         "spec": spec,
         "name": spec.name,
@@ -43,6 +45,9 @@ def _scheduled(spec: Spec, core: Core) -> dict[str, str]:
         "keep_multipliers": many_multipliers and spec.fabric != "gates",
         "entropy_in_field": _entropy_in_field(spec),
         "signal": {name: _signal(node) for name, node in machine.nodes.items()},
+        # A serial multiplier stands for these nodes, and is wired to their sources instead.
+        "absorbed": {*(select.name for select in inner), *presets},
+        "choices": {n: (n,) for n in machine.nodes} | {s.name: s.sources for s in inner},
         "edges": machine.lut_edges if spec.fabric == "lut6" else (),
         "read_ports": machine.of_kind(parts.ReadPort),
         "inputs": [node.name for node in machine.of_kind(parts.Input)],

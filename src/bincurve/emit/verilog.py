@@ -1,7 +1,7 @@
 """Small pieces of SystemVerilog text, and the package's plain RTL sources."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -35,6 +35,13 @@ def literal(value: int, width: int, indent: int = 8) -> str:
     return "{" + gap + f",{gap}".join(pieces) + "}"
 
 
+def overrides(parameters: Mapping[str, int]) -> str:
+    return ", ".join(
+        f".{key}(1'b{value:d})" if isinstance(value, bool) else f".{key}({value})"
+        for key, value in parameters.items()
+    )
+
+
 def plain_label(text: str) -> str:
     """Users' text as one word that no tool reads as code, markup or a pragma."""
     return re.sub(r"[^A-Za-z0-9_.+-]", "_", text)
@@ -52,7 +59,12 @@ def _templates() -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals |= {"vector": vector, "literal": literal, "bits": bits}
+    environment.globals |= {
+        "vector": vector,
+        "literal": literal,
+        "bits": bits,
+        "overrides": overrides,
+    }
     environment.filters["plain"] = plain_label
     return environment
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from bincurve.errors import CheckFailed, ToolMissing
+from bincurve.errors import CheckFailed, OutOfTime, ToolMissing
 
 Command = Sequence[str | Path]
 
@@ -85,7 +85,7 @@ def attempt(
         try:
             output, _ = process.communicate(timeout=timeout)
         except subprocess.TimeoutExpired as error:
-            raise CheckFailed(f"{what} was stopped at the time limit") from error
+            raise OutOfTime(f"{what} was stopped at the time limit") from error
     return process.returncode, output
 
 

@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from bincurve.errors import BadInput, CheckFailed, ToolMissing, excerpt
+from bincurve.errors import BadInput, CheckFailed, DoesNotFit, OutOfTime, ToolMissing, excerpt
 from bincurve.flows import cache, pins, process, progress, yosys
 from bincurve.flows.netlist import Bit, Cell, Netlist
 from bincurve.formats.manifest import Folder
@@ -91,17 +91,20 @@ class Route:
         deadline = process.Deadline(timeout)
         progress.report(f"synthesising for {self.family.name}")
         yosys.run(self.script, "synthesis", work, deadline.left())
+        area = self._area(Netlist(work / "netlist.json", pins.TOP))
         progress.report(f"placing and routing on {self.device}")
         files = ["--json", "netlist.json", "--report", "report.json", *more_flags]
-        status, log = process.attempt(
-            [*self.command, *self.flags, *files], "place and route", work, deadline.left()
-        )
-        if status != 0:
-            raise CheckFailed(
-                _shortfall(log, self.device) or f"nextpnr failed:\n{process.gist(log)}"
+        try:
+            status, log = process.attempt(
+                [*self.command, *self.flags, *files], "place and route", work, deadline.left()
             )
+        except OutOfTime as error:
+            raise OutOfTime(f"{error}; the core has {area['luts']:,} LUT4s") from error
+        if status != 0 and (shortfall := _shortfall(log, self.device)):
+            raise DoesNotFit(shortfall)
+        if status != 0:
+            raise CheckFailed(f"nextpnr failed:\n{process.gist(log)}")
         timing = _timing(json.loads((work / "report.json").read_text()))
-        area = self._area(Netlist(work / "netlist.json", pins.TOP))
         return {"device": self.device, **area, **timing, "tool": self.tools}
 
     def _area(self, netlist: Netlist) -> dict[str, int]:

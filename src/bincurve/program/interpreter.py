@@ -53,6 +53,7 @@ class _State:
         self.flags: dict[Plain, bool | None] = {}
         self.flags_for_control: dict[Plain, bool | None] = {}
         self.products: dict[tuple[str, int], int | None] = {}
+        self.multiplied: dict[tuple[str, int], int | None] = {}  # each product's first operand
         self.first_operands: dict[str, int | None] = {}
         self.settings: dict[str, Plain] = {}
         self.shown: dict[str, int | None] = {}
@@ -117,6 +118,7 @@ class _State:
     def _finish_product(self, name: str, a: int | None, b: int | None, delay: int) -> None:
         product = None if a is None or b is None else self.field.mul(a, b)
         self.products[name, self.cycle + delay] = product
+        self.multiplied[name, self.cycle + delay] = a
 
     def clock(self) -> None:
         loads: dict[str, int | None] = dict.fromkeys(self.clearing, 0)
@@ -131,8 +133,9 @@ class _State:
                     loads[name] = self.read(name if setting == parts.HOLD else source)
                 case parts.WritePort(sources=(source,)):
                     writes[setting] = self.read(source)
-                case parts.ZeroTest(sources=(source,)):
-                    tested = self.read(source)
+                case parts.ZeroTest(sources=(source,), of_operand=of_operand):
+                    operand = self.multiplied.get((source, self.cycle))
+                    tested = operand if of_operand else self.read(source)
                     flags[setting] = None if tested is None else tested == 0
                 case parts.Multiplier(sources=(first, _), unit=unit) if unit.serial:
                     first_operands[name] = self.read(first)

@@ -36,6 +36,7 @@ class Select(Node):
 
     gated: bool = False
     taps: tuple[str, ...] = ()  # bypasses: used only for a value that passes there anyway
+    inside: bool = False  # the serial multiplier that it feeds makes the choice itself
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,13 @@ class WritePort(Node):
 
 @dataclass(frozen=True)
 class ZeroTest(Node):
-    """Records whether its source is zero, in the flag that its setting names."""
+    """Records whether its source is zero, in the flag that its setting names.
+
+    With `of_operand` its source is a serial multiplier, which has seen every digit of the first
+    operand by the time that it shows the product; that operand is what is tested.
+    """
+
+    of_operand: bool = False
 
 
 @dataclass(frozen=True)

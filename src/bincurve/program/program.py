@@ -1,6 +1,6 @@
 """A program gives a machine's settings for every cycle."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 
 # Settings that go to the port shell and the key, not to a node.
@@ -41,12 +41,17 @@ class Step:
     repeat: int = 1
 
 
-def fold(steps: Iterable[Step]) -> tuple[Step, ...]:
-    """Turns each run of equal steps into one that repeats."""
+def fold(steps: Iterable[Step], lingering: Set[str] = frozenset()) -> tuple[Step, ...]:
+    """Turns each run of equal steps into one that repeats.
+
+    A step that sets only `lingering` nodes changes nothing, so it also lasts through a wait.
+    """
     folded: list[Step] = []
     for step in steps:
         if folded and folded[-1].settings == step.settings:
             folded[-1] = replace(step, repeat=folded[-1].repeat + step.repeat)
+        elif folded and not step.settings and folded[-1].settings.keys() <= lingering:
+            folded[-1] = replace(folded[-1], repeat=folded[-1].repeat + step.repeat)
         else:
             folded.append(step)
     return tuple(folded)

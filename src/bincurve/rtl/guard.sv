@@ -20,14 +20,32 @@ module bincurve_guard #(
 );
   // The key's signature: the parities of its bits, by position modulo SIGNATURE_W.
   localparam int SIGNATURE_W = 7;
+  localparam int GROUP_W = 6 * SIGNATURE_W;  // a LUT's worth for each bit of the signature
+  localparam int GROUPS = (M + GROUP_W - 1) / GROUP_W;
 
+  logic [GROUPS*SIGNATURE_W-1:0] parts, parts_lut;
   logic [SIGNATURE_W-1:0] signature, loaded_q, seen_q;
   logic [COUNT_W-1:0] count_q;
   logic busy_q, due_q, previous_q, used_bit, goes_on;
 
+  for (genvar group = 0; group < GROUPS; group++) begin : g_group
+    logic [SIGNATURE_W-1:0] part;
+
+    always_comb begin
+      part = '0;
+      for (int i = 0; i < GROUP_W; i += SIGNATURE_W) begin
+        part = part ^ SIGNATURE_W'(k_i >> (GROUP_W * group + i));
+      end
+    end
+
+    assign parts_lut[SIGNATURE_W*group+:SIGNATURE_W] = part;
+  end
+
+  bincurve_lut_edge #(.W(GROUPS * SIGNATURE_W)) u_edge (.d_i(parts_lut), .d_o(parts));
+
   always_comb begin
     signature = '0;
-    for (int i = 0; i < M; i += SIGNATURE_W) signature = signature ^ SIGNATURE_W'(k_i >> i);
+    for (int n = 0; n < GROUPS; n++) signature = signature ^ parts[SIGNATURE_W*n+:SIGNATURE_W];
   end
 
   assign used_bit = BY_FLIPS ? previous_q ^ flip_i : bit_i;

@@ -16,15 +16,16 @@ module bincurve_key #(
     output logic                  last_o   // bit_o is bit 0
 );
   logic [M-2:0] lower_bits_q;
-  logic [POSITION_W-1:0] position_q;
+  // The position's complement, since a counter that falls costs an inverter a bit.
+  logic [POSITION_W-1:0] position_nq;
   logic next_bit;
 
   // One multiplexer takes a third of the LUTs that a loadable shift register would.
   bincurve_pick #(.COUNT(M)) u_next_bit (
-      .words_i({lower_bits_q, 1'b0}), .index_i(position_q), .word_o(next_bit)
+      .words_i({lower_bits_q, 1'b0}), .index_i(~position_nq), .word_o(next_bit)
   );
 
-  assign last_o = position_q == '0;
+  assign last_o = position_nq == '1;
 
   always_ff @(posedge clk_i) begin
     if (wipe_i) lower_bits_q <= '0;
@@ -33,13 +34,14 @@ module bincurve_key #(
 
   always_ff @(posedge clk_i) begin
     if (wipe_i) begin
-      {position_q, bit_o, flip_o} <= '0;
+      position_nq <= ~POSITION_W'(M - 1);
+      {bit_o, flip_o} <= '0;
     end else if (load_i) begin
-      position_q <= top_i;
+      position_nq <= ~top_i;
       bit_o <= top_bit_i;
       flip_o <= top_bit_i;
     end else if (advance_i) begin
-      position_q <= position_q - 1'b1;
+      position_nq <= position_nq + 1'b1;
       bit_o <= next_bit;
       flip_o <= next_bit ^ bit_o;
     end

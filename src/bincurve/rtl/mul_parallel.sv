@@ -1,5 +1,6 @@
 // Product in GF(2^M), a new one every cycle. p_o is valid STAGES cycles after its operands.
 // The stages stand after the tiles (1), on the operands (2) and on the product (3).
+// REPLICAS moves a_i's stage into the segments of a schoolbook multiplier.
 module bincurve_mul_parallel #(
     parameter int M = 4,
     parameter int FIELDS = 1,
@@ -7,7 +8,8 @@ module bincurve_mul_parallel #(
     parameter bit KARATSUBA = 1'b1,
     parameter int TILE = 4,
     parameter int ROWS = 3,
-    parameter int STAGES = 2
+    parameter int STAGES = 2,
+    parameter bit REPLICAS = 1'b0
 ) (
     input  logic              clk_i,
     input  logic [FIELDS-1:0] field_i,
@@ -18,7 +20,7 @@ module bincurve_mul_parallel #(
   logic [M-1:0] a, b, reduced;
   logic [2*M-2:0] poly;
 
-  bincurve_stage #(.W(M), .REGISTERED(STAGES >= 2)) u_a (.clk_i, .d_i(a_i), .q_o(a));
+  bincurve_stage #(.W(M), .REGISTERED(STAGES >= 2 && !REPLICAS)) u_a (.clk_i, .d_i(a_i), .q_o(a));
   bincurve_stage #(.W(M), .REGISTERED(STAGES >= 2)) u_b (.clk_i, .d_i(b_i), .q_o(b));
 
   if (KARATSUBA) begin : g_karatsuba
@@ -26,7 +28,9 @@ module bincurve_mul_parallel #(
         .clk_i, .a_i(a), .b_i(b), .p_o(poly)
     );
   end else begin : g_segmented
-    bincurve_segmented #(.W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(STAGES >= 1)) u_poly (
+    bincurve_segmented #(
+        .W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(STAGES >= 1), .REPLICAS(REPLICAS)
+    ) u_poly (
         .clk_i, .a_i(a), .b_i(b), .p_o(poly)
     );
   end

@@ -2,6 +2,8 @@
 // a_i is taken with start_i, and b_i a cycle later. With n = ceil(m / DIGIT) for the selected
 // field, the next product may start n cycles after this one. p_o shows the product n + 2 cycles
 // after start_i, or n + 3 with SUBWORDS above 0, and is zero in every other cycle.
+// With OTHER, other_i takes other_a_i for a_i. preset_i takes PRESET for b_i, which costs no
+// logic: it is the value to which that register is wiped.
 module bincurve_mul_serial #(
     parameter int M = 4,
     parameter int FIELDS = 1,
@@ -10,64 +12,48 @@ module bincurve_mul_serial #(
     parameter int SUBWORDS = 0,
     parameter bit KARATSUBA = 1'b0,
     parameter int TILE = 4,
-    parameter int ROWS = 3
+    parameter int ROWS = 3,
+    parameter bit OTHER = 1'b0,
+    parameter logic [M-1:0] PRESET = '0
 ) (
     input  logic              clk_i,
     input  logic              rst_i,
     input  logic              wipe_i,
     input  logic [FIELDS-1:0] field_i,
     input  logic              start_i,
+    input  logic              other_i,
+    input  logic              preset_i,
     input  logic [     M-1:0] a_i,
+    input  logic [     M-1:0] other_a_i,
     input  logic [     M-1:0] b_i,
-    output logic [     M-1:0] p_o
+    output logic [     M-1:0] p_o,
+    output logic              a_zero_o    // with the product: its first operand was zero
 );
-  localparam int DIGITS = (M + DIGIT - 1) / DIGIT;
-  localparam int INDEX_W = DIGITS > 1 ? $clog2(DIGITS) : 1;
-
-  logic [M-1:0] a_q, b_q, sum_q, sum_d;
-  logic [DIGIT-1:0] digit, digit_q;
+  logic [M-1:0] b_q, sum_q, sum_d;
+  logic [DIGIT-1:0] digit;
   logic [M+DIGIT-2:0] partial;
-  logic [INDEX_W-1:0] top_index, index_q;
-  logic fetching_q, load_b_q, more_q, last_q, more, last;
+  logic load_b_q, digit_more, digit_last, digits_zero, more, last, zero;
 
-  always_comb begin
-    top_index = '0;
-    for (int f = 0; f < FIELDS; f++) begin
-      if (FIELDS == 1 || field_i[f]) top_index = INDEX_W'((32'(POLYS[64*f+48+:16]) - 1) / DIGIT);
-    end
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) begin
-      {fetching_q, load_b_q, more_q, last_q} <= '0;
-    end else begin
-      fetching_q <= start_i || (fetching_q && index_q != '0);
-      load_b_q <= start_i;
-      more_q <= fetching_q && index_q != '0;
-      last_q <= fetching_q && index_q == '0;
-    end
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (start_i) index_q <= top_index;
-    else if (fetching_q) index_q <= index_q - 1'b1;
-    if (start_i) a_q <= a_i;
-    if (load_b_q) b_q <= b_i;
-    if (wipe_i) {a_q, b_q} <= '0;
-    digit_q <= fetching_q ? digit : '0;
-  end
-
-  bincurve_pick #(.W(DIGIT), .COUNT(DIGITS)) u_digit (
-      .words_i((DIGIT * DIGITS)'(a_q)), .index_i(index_q), .word_o(digit)
+  bincurve_digits #(.M(M), .FIELDS(FIELDS), .POLYS(POLYS), .DIGIT(DIGIT), .OTHER(OTHER)) u_digits (
+      .clk_i, .rst_i, .wipe_i, .field_i, .start_i, .other_i, .a_i, .other_a_i,
+      .digit_o(digit), .more_o(digit_more), .last_o(digit_last), .all_zero_o(digits_zero)
   );
+
+  always_ff @(posedge clk_i) begin
+    load_b_q <= start_i && !rst_i;
+    if (wipe_i || (load_b_q && preset_i)) b_q <= PRESET;
+    else if (load_b_q) b_q <= b_i;
+  end
 
   bincurve_digit_product #(
       .W(M), .DIGIT(DIGIT), .SUBWORDS(SUBWORDS), .KARATSUBA(KARATSUBA), .TILE(TILE), .ROWS(ROWS)
   ) u_partial (
-      .clk_i, .a_i(b_q), .digit_i(digit_q), .p_o(partial)
+      .clk_i, .a_i(b_q), .digit_i(digit), .p_o(partial)
   );
-  bincurve_stage #(.W(2), .REGISTERED(SUBWORDS > 0)) u_flags (
-      .clk_i, .d_i(rst_i ? 2'b00 : {more_q, last_q}), .q_o({more, last})
+  bincurve_stage #(.W(3), .REGISTERED(SUBWORDS > 0)) u_flags (
+      .clk_i,
+      .d_i({digits_zero, rst_i ? 2'b00 : {digit_more, digit_last}}),
+      .q_o({zero, more, last})
   );
 
   bincurve_reduce #(.W(M + DIGIT), .M(M), .FIELDS(FIELDS), .POLYS(POLYS)) u_reduce (
@@ -78,5 +64,6 @@ module bincurve_mul_serial #(
   always_ff @(posedge clk_i) begin
     sum_q <= more ? sum_d : '0;
     p_o <= last ? sum_d : '0;
+    a_zero_o <= zero;
   end
 endmodule

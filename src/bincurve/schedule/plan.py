@@ -141,5 +141,7 @@ class Plan:
         nearby = [*self.cone(root), root.graph.one]
         router.written = {value: -1 for value in nearby if value in stored and value is not root}
         router.known_from = dict.fromkeys([*KEY_CONDITIONS, *self.formula.flags], 0)
-        cycle = LAST_INPUT_CYCLE if root.op is Op.INPUT else self.unit.latency + 8
+        cycle = self.unit.latency + 8
+        if root.op is Op.INPUT:
+            cycle = LAST_INPUT_CYCLE + self.unit.latency * (may_copy and self.unit.serial)
         return router if any(True for _ in router.store(root, cycle, may_copy=may_copy)) else None

@@ -71,7 +71,7 @@ class Layout:
             cone = ancestry(goals, plan.reads)
             return plan.in_order([v for v in cone if v in plan.stored and v.op is not Op.FINAL])
 
-        inputs = sorted((v for v in plan.stored if v.op is Op.INPUT), key=lambda v: v.index)
+        inputs = roots([value for value in plan.stored if value.op is Op.INPUT])
         early = roots([*inputs, *self.search.invariants, *plan.initials.values()])
         late = roots([*plan.formula.results.values(), *plan.formula.flags.values()])
         return inputs + [v for v in early if v not in inputs], [v for v in late if v not in early]
@@ -155,7 +155,11 @@ class Layout:
         for offset in (self.start, self.loop_start):
             timeline.set(offset + self.round.advance, ADVANCE)
         timeline.set(self.end, RELEASE)
-        return timeline.program(self.loop_start, self.router.floor, self.plan.formula.graph.field.m)
+        machine, key_bits = self.plan.machine, self.plan.formula.graph.field.m
+        passive = {
+            n.name for n in (*machine.of_kind(parts.ReadPort), *machine.of_kind(parts.Select))
+        }
+        return timeline.program(self.loop_start, self.router.floor, key_bits, passive)
 
     def _enter(self, timeline: Timeline, claim: Claim, address: dict[Value, int]) -> None:
         value, cycle = claim.value, claim.cycle - claim.lead

@@ -46,6 +46,10 @@ class Router:
     def __post_init__(self) -> None:
         (self.multiplier,) = self.machine.of_kind(parts.Multiplier)
         (self.write_port,) = self.machine.of_kind(parts.WritePort)
+        # A number with a node of its own costs logic nowhere else.
+        self._fixed_constants = {c.number for c in self.machine.of_kind(parts.Constant)} - {0}
+        operands = [self.machine.nodes[name] for name in self.multiplier.sources]
+        self._operand_ports = {name for node in operands for name in (node.name, *node.sources)}
         self._root: Value | None = None
         self._may_copy = False
 
@@ -127,8 +131,11 @@ class Router:
                     in_time = 0 <= cycle <= LAST_INPUT_CYCLE and self.floor == 0
                     if in_time and not self.period:
                         yield None, 0, ()
+            case parts.Constant(number=fixed) if fixed:
+                if value.is_constant and value.number == fixed:
+                    yield None, 0, ()
             case parts.Constant():
-                if value.is_constant:
+                if value.is_constant and value.number not in self._fixed_constants:
                     yield value.number or None, 0, ()
             case parts.ReadPort():
                 if cycle >= self.floor and self._is_readable(value, cycle):
@@ -201,7 +208,7 @@ class Router:
     def _is_operand_slot(self, port: str, cycle: int) -> bool:
         """A serial multiplier that is never idle needs its port at fixed times, placed or not."""
         unit = self.multiplier.unit
-        if not (unit.serial and self.slack == 0 and port in self.multiplier.sources):
+        if not (unit.serial and self.slack == 0 and port in self._operand_ports):
             return False
         if not self.products or self.slot(port, cycle) in self.claims:
             return False

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count, takewhile
 
 from bincurve.program import machine as parts
-from bincurve.program.graph import Value
+from bincurve.program.graph import Op, Value
 from bincurve.program.program import FLAG_TO_CONTROL, FLAG_TO_STATUS
 from bincurve.schedule.plan import Plan, Unschedulable
 from bincurve.schedule.router import Claim, Router
@@ -75,9 +75,10 @@ def _test_flags(plan: Plan, router: Router) -> None:
         if flag in router.known_from or not router.floor or set(needed) - router.written.keys():
             continue
         ready = max(router.floor, *(router.written[v] for v in needed))
+        shown = value.graph.node(Op.MUL, value, value) if tester.of_operand else value
         for cycle in range(ready, ready + _CYCLES_TO_TRY):
             slot = router.slot(tester.name, cycle)
-            if slot not in router.claims and router.show([(value, tester.sources[0], cycle)]):
+            if slot not in router.claims and router.show([(shown, tester.sources[0], cycle)]):
                 router.claims[slot] = Claim(tester.name, cycle, value, flag)
                 router.known_from[flag] = cycle + FLAG_TO_CONTROL
                 break

@@ -1,6 +1,7 @@
 """Collects settings by cycle, and cuts them into a program."""
 
 from collections import defaultdict
+from collections.abc import Set
 
 from bincurve.program.program import ACCEPT, ADVANCE, RELEASE, Program, Setting, Step, fold
 
@@ -24,7 +25,9 @@ class Timeline:
         cycles = range(first, max(self._settings) + 1 if end is None else end)
         return [Step(self._settings.get(t, {}), "; ".join(self._notes.get(t, ()))) for t in cycles]
 
-    def program(self, loop_start: int, loop_end: int, key_bits: int) -> Program:
+    def program(
+        self, loop_start: int, loop_end: int, key_bits: int, lingering: Set[str]
+    ) -> Program:
         sections = self.steps(0, loop_start), self.steps(loop_start, loop_end), self.steps(loop_end)
-        prologue, loop, epilogue = map(fold, sections)
+        prologue, loop, epilogue = (fold(section, lingering) for section in sections)
         return Program(prologue, loop, epilogue, key_bits)

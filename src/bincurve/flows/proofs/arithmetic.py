@@ -15,6 +15,12 @@ from bincurve.flows.proofs.subject import FAILED, PROVED, Subject, Verdict
 from bincurve.formats.manifest import CoreCurve
 
 Inputs = dict[str, list[Form]]
+# Inputs by cycle, up to the product's, and the second operand if it is a constant.
+# At all other times the operands are unknown.
+Trial = tuple[dict[int, Inputs], int | None]
+
+_START: Inputs = {"start_i": [ONE]}
+_RESET: Inputs = {"rst_i": [ONE]}
 
 
 def verdicts(subject: Subject) -> Iterator[Verdict]:
@@ -54,6 +60,15 @@ def _product_forms(field: Field) -> Iterator[Form]:
         yield 0, 0, 0, int("".join(f"{row:0{m}b}" for row in reversed(rows)), 2)
 
 
+def _linear_forms(images: list[int]) -> list[Form]:
+    """Each output bit of the linear map of a that gives these images to the basis elements."""
+    return [(0, row, 0, 0) for row in transpose(images, len(images))]
+
+
+def _scaled_forms(field: Field, factor: int) -> list[Form]:
+    return _linear_forms([field.mul(1 << i, factor) for i in range(field.m)])
+
+
 class _Unit:
     def __init__(self, circuit: Circuit, on: CoreCurve, width: int, fields: int) -> None:
         self.circuit, self.field, self.m = circuit, on.port_field(), on.curve.m
@@ -66,35 +81,44 @@ class _Unit:
     def check(self, kind: str, parameters: Mapping[str, int]) -> str | None:
         if not kind.startswith("mul_"):
             shift = 1 if kind == "square" else int(kind.removeprefix("power"))
-            images = [self.field.frobenius(1 << i, shift) for i in range(self.m)]
-            wanted: list[Form] = [(0, row, 0, 0) for row in transpose(images, self.m)]
+            wanted = _linear_forms([self.field.frobenius(1 << i, shift) for i in range(self.m)])
             port = "square_o" if kind == "square" else "power_o"
             return self._compare(self.circuit.cycle(self.quiet | {"a_i": self.a}, port), wanted)
-        for timeline in self._timelines(kind, parameters):
+        for timeline, b in self._timelines(kind, parameters):
             self.circuit.state = dict.fromkeys(self.circuit.state)
             for cycle in range(min(timeline), max(timeline) + 1):
                 shown = self.circuit.cycle(self.quiet | timeline.get(cycle, {}), "p_o")
-            if problem := self._compare(shown, list(_product_forms(self.field))):
+            forms = _product_forms(self.field) if b is None else _scaled_forms(self.field, b)
+            if problem := self._compare(shown, list(forms)):
                 return problem
         return None
 
-    def _timelines(self, kind: str, parameters: Mapping[str, int]) -> Iterator[dict[int, Inputs]]:
-        """Inputs by cycle, up to the product's. At all other times the operands are unknown."""
+    def _timelines(self, kind: str, parameters: Mapping[str, int]) -> Iterator[Trial]:
         both: Inputs = {"a_i": self.a, "b_i": self.b}
-        start: Inputs = {"start_i": [ONE]}
-        reset: Inputs = {"rst_i": [ONE]}
         if kind == "mul_normal":
-            yield {-2: reset, 0: start | both, ceil(self.m / parameters.get("WAYS", 1)): {}}
+            passes = ceil(self.m / parameters.get("WAYS", 1))
+            yield {-2: _RESET, 0: _START | both, passes: {}}, None
         elif kind == "mul_serial":
-            digits = ceil(self.m / parameters.get("DIGIT", 1))
-            latency = digits + 2 + (parameters.get("SUBWORDS", 0) > 0)
-            alone = {0: start | {"a_i": self.a}, 1: {"b_i": self.b}, latency: {}}
-            yield {-2: reset} | alone
-            # Hard on the heels of one product, and with the next on its own.
-            interval = max(2, digits)
-            yield {-interval - 2: reset, -interval: start} | alone | {interval: start}
+            yield from self._serial_timelines(parameters)
         else:
-            yield {parameters.get("STAGES", 0): {}, 0: both}
+            yield {parameters.get("STAGES", 0): {}, 0: both}, None
+
+    def _serial_timelines(self, parameters: Mapping[str, int]) -> Iterator[Trial]:
+        digits = ceil(self.m / parameters.get("DIGIT", 1))
+        latency = digits + 2 + (parameters.get("SUBWORDS", 0) > 0)
+        first: Inputs = {"other_i": [ZERO], "a_i": self.a}
+        second: Inputs = {"preset_i": [ZERO], "b_i": self.b}
+        choices: list[tuple[Inputs, Inputs, int | None]] = [(first, second, None)]
+        if parameters.get("OTHER"):
+            choices.append(({"other_i": [ONE], "other_a_i": self.a}, second, None))
+        if preset := parameters.get("PRESET"):
+            choices.append((first, {"preset_i": [ONE]}, preset))
+        for a, b, constant_b in choices:
+            alone = {0: _START | a, 1: b, latency: {}}
+            yield {-2: _RESET} | alone, constant_b
+            # Hard on the heels of one product, and with the next on its own.
+            gap = max(2, digits)
+            yield {-gap - 2: _RESET, -gap: _START} | alone | {gap: _START}, constant_b
 
     def _compare(self, shown: list[Form], wanted: list[Form]) -> str | None:
         for bit, (found, right) in enumerate(zip(shown, [*wanted, *self.padding], strict=False)):

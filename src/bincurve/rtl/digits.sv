@@ -1,0 +1,100 @@
+// Takes an operand with start_i, and from two cycles later shows its n = ceil(m / DIGIT) digits,
+// most significant first, for the selected field. digit_o is zero at other times. more_o marks
+// each digit but the last, and last_o that one. The next operand may start n cycles after this.
+// With OTHER, other_i chooses other_a_i instead. Both are kept, and the choice is made among
+// their digits, for a third of the LUTs that a choice between whole operands would take.
+module bincurve_digits #(
+    parameter int M = 4,
+    parameter int FIELDS = 1,
+    parameter logic [64*FIELDS-1:0] POLYS = {16'd4, 16'd1, 16'd0, 16'd0},
+    parameter int DIGIT = 1,
+    parameter bit OTHER = 1'b0
+) (
+    input  logic              clk_i,
+    input  logic              rst_i,
+    input  logic              wipe_i,
+    input  logic [FIELDS-1:0] field_i,
+    input  logic              start_i,
+    input  logic              other_i,
+    input  logic [     M-1:0] a_i,
+    input  logic [     M-1:0] other_a_i,
+    output logic [ DIGIT-1:0] digit_o,
+    output logic              more_o,
+    output logic              last_o,
+    output logic              all_zero_o  // with last_o: the operand is zero
+);
+  localparam int DIGITS = (M + DIGIT - 1) / DIGIT;
+  localparam int INDEX_W = DIGITS > 1 ? $clog2(DIGITS) : 1;
+
+  logic [DIGIT*DIGITS-1:0] digits;
+  logic [DIGIT-1:0] digit;
+  logic [M-1:0] a_q;
+  // The index's complement, since a counter that falls costs an inverter a bit.
+  logic [INDEX_W-1:0] index_nq;
+  logic fetching_q, nonzero_q;
+
+  for (genvar f = 0; f < FIELDS; f++) begin : g_field
+    localparam logic [INDEX_W-1:0] TOP = INDEX_W'((32'(POLYS[64*f+48+:16]) - 1) / DIGIT);
+
+    logic [INDEX_W-1:0] top_index;
+
+    if (f == 0) begin : g_first
+      logic unused_field;
+
+      assign unused_field = field_i[0];
+      assign top_index = TOP;
+    end else begin : g_next
+      assign top_index = field_i[f] ? TOP : g_field[f-1].top_index;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) begin
+      {fetching_q, more_o, last_o} <= '0;
+    end else begin
+      fetching_q <= start_i || (fetching_q && index_nq != '1);
+      more_o <= fetching_q && index_nq != '1;
+      last_o <= fetching_q && index_nq == '1;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) index_nq <= ~g_field[FIELDS-1].top_index;
+    else if (fetching_q) index_nq <= index_nq + 1'b1;
+    if (wipe_i) a_q <= '0;
+    else if (start_i) a_q <= a_i;
+    digit_o <= fetching_q ? digit : '0;
+    nonzero_q <= more_o && !all_zero_o;
+  end
+
+  assign all_zero_o = !nonzero_q && digit_o == '0;
+  assign digits = (DIGIT * DIGITS)'(a_q);
+
+  if (OTHER) begin : g_two
+    localparam int PAIR_W = $clog2(2 * DIGITS);
+
+    logic [2*DIGIT*DIGITS-1:0] pairs;
+    logic [DIGIT*DIGITS-1:0] other_q;
+    logic is_other_q;
+
+    always_ff @(posedge clk_i) begin
+      if (wipe_i) {is_other_q, other_q} <= '0;
+      else if (start_i) {is_other_q, other_q} <= {other_i, (DIGIT * DIGITS)'(other_a_i)};
+    end
+
+    for (genvar low = 0; low < DIGIT * DIGITS; low += DIGIT) begin : g_pair
+      assign pairs[2*low+:2*DIGIT] = {other_q[low+:DIGIT], digits[low+:DIGIT]};
+    end
+
+    bincurve_pick #(.W(DIGIT), .COUNT(2 * DIGITS)) u_digit (
+        .words_i(pairs), .index_i(PAIR_W'({~index_nq, is_other_q})), .word_o(digit)
+    );
+  end else begin : g_one
+    logic unused_other;
+
+    assign unused_other = ^{other_i, other_a_i};
+    bincurve_pick #(.W(DIGIT), .COUNT(DIGITS)) u_digit (
+        .words_i(digits), .index_i(~index_nq), .word_o(digit)
+    );
+  end
+endmodule
