@@ -23,7 +23,7 @@ def main(timeout: float) -> None:
         try:
             figures = job.measure(timeout)
         except bincurve.BincurveError as error:
-            figures = {"error": "not measured" if "time limit" in str(error) else str(error)}
+            figures = {"error": " ".join(str(error).split())}
         print(job, figures.get("error", ""), file=sys.stderr)
         return figures
 

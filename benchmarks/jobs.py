@@ -1,15 +1,20 @@
 """One measurement: a core, generated afresh, on a target. `report` caches it by content."""
 
+import json
+import math
 import os
 import tempfile
 from dataclasses import dataclass
-from functools import cache
+from functools import cache as remembered
 from pathlib import Path
 from typing import Any
 
 import bincurve
 from bincurve.algebra.affine import Group
 from bincurve.algebra.polynomial import PolynomialField
+from bincurve.errors import DoesNotFit, OutOfTime
+from bincurve.explore.store import write_whole
+from bincurve.flows import cache, route, yosys
 from bincurve.flows.report import FABRIC_FOR, Target, report
 from bincurve.formats import manifest
 
@@ -33,7 +38,7 @@ _TEST_CURVES = {
 }
 
 
-@cache
+@remembered
 def curve_for(name: str | int) -> bincurve.Curve:
     """A built-in curve by its name, or a test curve by its degree."""
     if isinstance(name, str):
@@ -60,8 +65,33 @@ class Job:
         return bincurve.Design(list(map(curve_for, names)), self.preset, fabric=fabric, **options)
 
     def measure(self, timeout: float) -> dict[str, Any]:
+        """The figures, or else an `error` that says why there are none."""
         liberty = LIBERTY if self.target == "asic" else None
         with tempfile.TemporaryDirectory() as scratch:
             self.design().write(Path(scratch, "core"))
-            target = Target(self.target, liberty=liberty, timeout=timeout)
-            return report(manifest.load(Path(scratch, "core")), target)
+            folder = manifest.load(Path(scratch, "core"))
+            return _attempt(folder, Target(self.target, liberty=liberty, timeout=timeout))
+
+
+def _attempt(folder: manifest.Folder, target: Target) -> dict[str, Any]:
+    """`report` caches only success. A job that ran out of time is worth repeating only with more,
+    and one that does not fit, never."""
+    family = route.FAMILIES.get(target.name)
+    tools = f"{target.name} {yosys.version()} {route.tool(family, '')[1] if family else ''}"
+    record = cache.entry("attempts", tools, folder.rtl(), lambda *_: None) / "failure.json"
+    if record.exists():
+        failure = json.loads(record.read_text())
+        if failure["seconds"] >= target.timeout:
+            return failure
+    try:
+        figures = report(folder, target)
+    except OutOfTime as error:
+        limit = f"limit of {target.timeout / 60:.0f} minutes"
+        failure = {"error": str(error).replace("time limit", limit), "seconds": target.timeout}
+    except DoesNotFit as error:
+        failure = {"error": str(error), "seconds": math.inf}
+    else:
+        record.unlink(missing_ok=True)
+        return figures
+    write_whole(record, json.dumps(failure).encode())
+    return failure
