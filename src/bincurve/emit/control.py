@@ -1,6 +1,5 @@
 """Encodes programs as a table of control words."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -20,8 +19,8 @@ from bincurve.program.program import (
 )
 
 _EVENT_COLUMNS = {ACCEPT: "accept", RELEASE: "offer", ADVANCE: "advance", WIPE: "wipe"}
-_PAGE_BITS = 6  # the inputs of a LUT
-_FEW_ROWS = 4  # a column that is set in no more is cheaper to decode than to look up
+_PAGE_ROWS = 64
+_MOST_ROWS_UNPAGED = 64
 
 
 @dataclass(frozen=True)
@@ -74,24 +73,33 @@ class Control:
         return {f: width for f, width in self.fields.items() if f not in ("accept", "offer")}
 
     @property
-    def columns(self) -> tuple[dict[str, int], dict[str, int]]:
-        """The table's columns and their widths: those that few rows set, and the others."""
-        widths = {"advance": 1, "round_ends": 1, "program_ends": 1}
-        widths |= {"wipe_ends": 1} if "wipe" in self.fields else {}
+    def columns(self) -> dict[str, int]:
+        """The table's columns and their widths: the sequencer's, and then the fields."""
+        widths = {"extra_cycles": self.count_width, "advance": 1, "round_ends": 1}
+        widths |= {"program_ends": 1} | ({"wipe_ends": 1} if "wipe" in self.fields else {})
         for field, width in self.fields.items():
             toggles = (f"{field}_on_{condition}" for condition in self.conditions_on(field))
             widths |= dict.fromkeys([field, *toggles], width)
-        uses = Counter(column for row in self.rows for column, _ in row.assignments)
-        sparse = {c: width for c, width in widths.items() if uses[c] <= _FEW_ROWS or c == "wipe"}
-        dense = {c: width for c, width in widths.items() if c not in sparse}
-        return sparse, dense | {"extra_cycles": self.count_width}
+        return widths
+
+    @property
+    def targets(self) -> list[Row]:
+        """The rows to which the sequencer jumps."""
+        labels = {"START_0", "WIPE_0", *self.loops, *(self.entries if self.entries[1:] else ())}
+        return [row for row in self.rows if row.label in labels]
 
     def conditions_on(self, field: str) -> list[str]:
         return sorted(self.toggles.get(field, ()))
 
     def pages(self, fabric: str) -> list[list[Row]]:
-        size = 1 << (_PAGE_BITS if fabric == "lut6" else self.step_width)
-        return [self.rows[first : first + size] for first in range(0, len(self.rows), size)]
+        """Pages of one LUT a column, for a table long enough to gain by them; else none."""
+        if fabric != "lut6" or len(self.rows) <= _MOST_ROWS_UNPAGED:
+            return []
+        return [self.rows[n : n + _PAGE_ROWS] for n in range(0, len(self.rows), _PAGE_ROWS)]
+
+    def codes_in(self, rows: Sequence[Row]) -> dict[str, tuple[int, int]]:
+        names = {name for row in rows for _, value in row.assignments for name in value.split()}
+        return {name: self.codes[name] for name in sorted(names & self.codes.keys())}
 
     def _options(self, node: parts.Node) -> list[Plain]:
         """What a multiplexer can show, by code. Code 0 is what it shows when left alone."""

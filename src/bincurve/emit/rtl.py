@@ -38,6 +38,7 @@ def _scheduled(spec: Spec, core: Core) -> dict[str, str]:
         "name": spec.name,
         "machine": machine,
         "control": control,
+        "pages": control.pages(spec.fabric),
         "blocks": blocks(machine, control),
         "wipe": bool(core.cleanup),
         "guarded": guarded,
@@ -64,7 +65,7 @@ def _scheduled(spec: Spec, core: Core) -> dict[str, str]:
         inside = [(kind, node) for kind, node in nodes if node.name in block.members]
         generated[block.name] = verilog.render("block.sv", block=block, nodes=inside, **values)
     rest = [(kind, node) for kind, node in nodes if node.name not in machine.blocks]
-    for part in ("control", "datapath", "core"):
+    for part in (*["control_page"] * bool(values["pages"]), "control", "datapath", "core"):
         generated[part] = verilog.render(f"{part}.sv", nodes=rest, **values)
     return generated
 

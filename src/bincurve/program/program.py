@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 
+from bincurve.program.graph import KEY_CONDITIONS
+
 # Settings that go to the port shell and the key, not to a node.
 ACCEPT = "accept"  # the request's last cycle on the ports
 ADVANCE = "advance"  # the next cycle sees the next key bit
@@ -41,20 +43,38 @@ class Step:
     repeat: int = 1
 
 
-def fold(steps: Iterable[Step], lingering: Set[str] = frozenset()) -> tuple[Step, ...]:
-    """Turns each run of equal steps into one that repeats.
+def fold(
+    steps: Iterable[Step], passive: Set[str] = frozenset(), fetching: Set[str] = frozenset()
+) -> tuple[Step, ...]:
+    """Turns each run of equal steps into one that repeats, and joins waits to their neighbours.
 
-    A step that sets only `lingering` nodes changes nothing, so it also lasts through a wait.
+    A step that sets only `passive` nodes changes nothing, so it can last through a wait. One that
+    also loads `fetching` registers can start early, since only its last cycle counts.
     """
     folded: list[Step] = []
     for step in steps:
-        if folded and folded[-1].settings == step.settings:
-            folded[-1] = replace(step, repeat=folded[-1].repeat + step.repeat)
-        elif folded and not step.settings and folded[-1].settings.keys() <= lingering:
-            folded[-1] = replace(folded[-1], repeat=folded[-1].repeat + step.repeat)
+        before = folded[-1] if folded else None
+        if before is None:
+            folded.append(step)
+        elif before.settings == step.settings or (
+            not before.settings and _only_fetches(step, passive, fetching)
+        ):
+            folded[-1] = replace(step, repeat=before.repeat + step.repeat)
+        elif not step.settings and before.settings.keys() <= passive:
+            folded[-1] = replace(before, repeat=before.repeat + step.repeat)
         else:
             folded.append(step)
     return tuple(folded)
+
+
+def _only_fetches(step: Step, passive: Set[str], fetching: Set[str]) -> bool:
+    # A flag may not be known any sooner.
+    on_flags = any(
+        isinstance(setting, When) and setting.condition not in KEY_CONDITIONS
+        for setting in step.settings.values()
+    )
+    loads = step.settings.keys() - passive
+    return bool(loads) and loads <= fetching and not on_flags
 
 
 def duration(steps: Iterable[Step]) -> int:

@@ -150,16 +150,20 @@ class Layout:
         timeline = Timeline()
         for claim in self.router.claims.values():
             self._enter(timeline, claim, address)
+        # A serial machine has steps that only read, which would otherwise pass for waits.
+        for claim in self.router.claims.values() if self.plan.unit.serial else ():
+            if self._words_read(claim) and not timeline.has_note(claim.cycle):
+                timeline.note(claim.cycle, f"read {claim.value}")
         ports = {node.name for node in self.plan.machine.of_kind(parts.Input)}
         timeline.set(max(c.cycle for c in self.router.claims.values() if c.node in ports), ACCEPT)
         for offset in (self.start, self.loop_start):
             timeline.set(offset + self.round.advance, ADVANCE)
         timeline.set(self.end, RELEASE)
         machine, key_bits = self.plan.machine, self.plan.formula.graph.field.m
-        passive = {
-            n.name for n in (*machine.of_kind(parts.ReadPort), *machine.of_kind(parts.Select))
-        }
-        return timeline.program(self.loop_start, self.router.floor, key_bits, passive)
+        reads = self.search.read_ports
+        passive = reads | {select.name for select in machine.of_kind(parts.Select)}
+        fetching = {r.name for r in machine.of_kind(parts.Register) if r.sources[0] in reads}
+        return timeline.program(self.loop_start, self.router.floor, key_bits, passive, fetching)
 
     def _enter(self, timeline: Timeline, claim: Claim, address: dict[Value, int]) -> None:
         value, cycle = claim.value, claim.cycle - claim.lead

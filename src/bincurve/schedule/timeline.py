@@ -21,13 +21,16 @@ class Timeline:
         if note:
             self._notes[cycle].append(note)
 
+    def has_note(self, cycle: int) -> bool:
+        return cycle in self._notes
+
     def steps(self, first: int, end: int | None = None) -> list[Step]:
         cycles = range(first, max(self._settings) + 1 if end is None else end)
         return [Step(self._settings.get(t, {}), "; ".join(self._notes.get(t, ()))) for t in cycles]
 
     def program(
-        self, loop_start: int, loop_end: int, key_bits: int, lingering: Set[str]
+        self, loop_start: int, loop_end: int, key_bits: int, passive: Set[str], fetching: Set[str]
     ) -> Program:
         sections = self.steps(0, loop_start), self.steps(loop_start, loop_end), self.steps(loop_end)
-        prologue, loop, epilogue = (fold(section, lingering) for section in sections)
+        prologue, loop, epilogue = (fold(section, passive, fetching) for section in sections)
         return Program(prologue, loop, epilogue, key_bits)
