@@ -10,11 +10,13 @@ import time
 
 import pytest
 from distributed import LocalCluster
+from matplotlib.figure import Figure
 from support import TOY, cli, cli_json
 
 import bincurve
-from benchmarks.jobs import LIBERTY
+from benchmarks.jobs import LIBERTY, Job
 from bincurve.algebra import catalogue
+from bincurve.explore import labels
 from bincurve.explore.present import Mark, pareto_front
 from bincurve.flows import yosys
 from bincurve.flows.proofs.subject import Subject
@@ -62,6 +64,24 @@ def test_asic(generate):
 def test_pareto_front():
     points = [Mark("a", 1, 9), Mark("b", 2, 9), Mark("c", 2, 5), Mark("d", 3, 6), Mark("e", 4, 1)]
     assert [mark.label for mark in pareto_front(points)] == ["a", "c", "e"]
+
+
+def test_the_labels_of_close_points_stay_apart():
+    figure = Figure()
+    axes = figure.subplots()
+    axes.set(xlim=(0, 100), ylim=(0, 100))
+    labels.place(figure, axes, [labels.Label("a long name", (x, 50), "C0", True) for x in (50, 52)])
+    first, second = (text.get_window_extent() for text in axes.texts)
+    assert not first.overlaps(second)
+
+
+def test_a_benchmark_that_ran_out_of_time_is_repeated_only_with_more():
+    job = Job("bit-serial", 7, "words=9")
+    first = job.measure(0.02)
+    assert "stopped at the limit" in first["error"]
+    assert job.measure(0.01) == first
+    assert job.measure(600)["luts"] > 0
+    assert job.measure(0.01)["luts"] > 0
 
 
 @pytest.fixture

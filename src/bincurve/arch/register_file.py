@@ -60,7 +60,7 @@ def pipelined(unit: MultiplierUnit, words: int, *, side_paths: bool) -> Machine:
         netlist(nodes),
         outputs={"x": "port_a", "y": "port_b"},
         words=words,
-        lut_edges=("operand_a", "operand_b", "product", "total", "halfway", "result"),
+        lut_edges=("constant_a", "operand_a", "operand_b", "total", "halfway", "result"),
     )
 
 

@@ -65,31 +65,31 @@ def plot(
 ) -> bytes:
     from matplotlib.figure import Figure
 
+    from bincurve.explore import labels
+
     figure = Figure(figsize=(9, 6), layout="constrained")
     axes = figure.subplots()
     axes.set(xscale="log", yscale="log", xlabel=axes_labels[0], ylabel=axes_labels[1])
     axes.set_title(title, parse_math=False)
     front = pareto_front(ours)
     axes.step([m.time for m in front], [m.area for m in front], where="post", label="Pareto front")
-    groups = ((ours, "o", "C0", "measured", -1), (theirs, "x", "C3", "published", 1))
-    for points, marker, colour, legend, side in groups:
+    groups = ((ours, "o", "C0", "measured"), (theirs, "x", "C3", "published"))
+    for points, marker, colour, legend in groups:
         if points:
             times, areas = [m.time for m in points], [m.area for m in points]
             axes.scatter(times, areas, marker=marker, color=colour, label=legend)
-        for point in points:
-            axes.annotate(
-                point.label,
-                (point.time, point.area),
-                xytext=(5 * side, 3 * side),
-                textcoords="offset points",
-                ha="left" if side > 0 else "right",
-                va="bottom" if side > 0 else "top",
-                color=colour,
-                fontsize=8,
-            )
     axes.margins(x=0.16)
     axes.grid(alpha=0.3)
     axes.legend()
+    labels.place(
+        figure,
+        axes,
+        [
+            labels.Label(mark.label, (mark.time, mark.area), colour, leftwards=points is ours)
+            for points, _, colour, _ in groups
+            for mark in points
+        ],
+    )
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=110, metadata={"Software": None})
     return image.getvalue()
