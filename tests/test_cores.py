@@ -178,6 +178,12 @@ def test_small_with_a_slow_multiplier(curves, options, generate):
         assert_right_everywhere(path)
 
 
+def test_pages_in_which_no_step_repeats(generate):
+    path = generate(small_curve(OCTET, 0x20, 0x53))
+    assert "extra_cycles =" not in (path / "rtl/bincurve_control_page.sv").read_text()
+    assert_lint_clean(path)
+
+
 def test_operand_replicas_change_no_result(generate):
     path = generate(TOY, "hpecc", fabric="lut4", segment=3)
     assert (path / "rtl/bincurve_replica.sv").exists()
