@@ -1,6 +1,7 @@
 """Usage: python -m benchmarks [SECONDS]
 
 SECONDS is the time limit of each synthesis or routing job; what is cached needs none.
+A job that ran out of time is run again only if the limit is longer than it was then.
 """
 
 import os
@@ -21,7 +22,7 @@ JOBS_AT_ONCE = 2
 def main(timeout: float) -> None:
     def measure(job: Job) -> dict:
         try:
-            figures = job.measure(timeout)
+            figures = job.measure(timeout * tables.PATIENCE.get(job, 1))
         except bincurve.BincurveError as error:
             figures = {"error": " ".join(str(error).split())}
         print(job, figures.get("error", ""), file=sys.stderr)
