@@ -27,7 +27,7 @@ HEADLINE = [
 RIVALS = [("fast", "hpecc", 0.8), ("balanced", "word-serial", 0.8), ("small", "bit-serial", 0.35)]
 ROUTED = [Job(preset, target="ecp5") for pair in RIVALS for preset in pair[:2]]
 ROUTED += [Job("microcoded", target="ecp5"), Job("small", target="ice40")]
-# It routes in about an hour, and a limit rests on it, so it gets twice the time.
+# It takes some 80 minutes to route, and a limit rests on it, so it gets twice the time.
 PATIENCE = {Job("hpecc", target="ecp5"): 2}
 ROUTED_LARGE = [
     Job(preset, target="ecp5") for preset in ("fastest", "llecc", "fewest-cycles", "pdpa")
