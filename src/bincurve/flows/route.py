@@ -128,7 +128,9 @@ class Route:
 
 
 def _shortfall(log: str, device: str) -> str | None:
-    uses = re.findall(r"(\w+):\s+(\d+)/\s*(\d+)\s+\d+%", log)
+    # For an ECP5, the log first counts the same cells by other names.
+    packed = log.rpartition("Device utilisation")[2]
+    uses = re.findall(r"(\w+):\s+(\d+)/\s*(\d+)\s+\d+%", packed)
     over = dict.fromkeys(
         f"{used} {kind} where there are {room}, {int(used) - int(room)} too many"
         for kind, used, room in uses

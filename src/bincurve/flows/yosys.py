@@ -11,6 +11,10 @@ from bincurve.flows import process
 # In a process of its own, because Yosys exits on an error.
 _RUNNER = "from pyosys import libyosys as y; y.run_pass('script script.ys', y.Design())"
 
+# ABC ends by proving its mapping equivalent, which on large XOR networks takes longer than all
+# the rest. The netlist is the same without it, so this is no part of any cache key.
+_NO_SELF_CHECK = "scratchpad -set abc9.verify false"
+
 FLATTEN_ALL = ("setattr -mod -unset keep_hierarchy", "setattr -unset keep_hierarchy", "flatten")
 
 
@@ -35,7 +39,7 @@ def read(sources: Iterable[str]) -> str:
 
 
 def command(script: Iterable[str], work: Path) -> process.Command:
-    (work / "script.ys").write_text("\n".join(script) + "\n")
+    (work / "script.ys").write_text("\n".join([_NO_SELF_CHECK, *script]) + "\n")
     return [sys.executable, "-P", "-c", _RUNNER]
 
 
