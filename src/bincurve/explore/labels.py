@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
@@ -23,7 +22,7 @@ class Label(NamedTuple):
 
 
 def place(figure: Figure, axes: Axes, labels: Sequence[Label]) -> None:
-    FigureCanvasAgg(figure).draw()
+    figure.draw_without_rendering()
     centres = [axes.transData.transform(label.point) for label in labels]
     taken = [Bbox.from_bounds(x, y, 0, 0).padded(_MARKER / 2) for x, y in centres]
 
