@@ -19,8 +19,7 @@ from bincurve.program.program import (
 )
 
 _EVENT_COLUMNS = {ACCEPT: "accept", RELEASE: "offer", ADVANCE: "advance", WIPE: "wipe"}
-_PAGE_ROWS = 64
-_MOST_ROWS_UNPAGED = 64
+_PAGE_ROWS = 64  # what one six-input LUT looks up
 
 
 @dataclass(frozen=True)
@@ -85,15 +84,16 @@ class Control:
     @property
     def targets(self) -> list[Row]:
         """The rows to which the sequencer jumps."""
-        labels = {"START_0", "WIPE_0", *self.loops, *(self.entries if self.entries[1:] else ())}
+        dispatched = self.entries if len(self.entries) > 1 else []
+        labels = {"START_0", "WIPE_0", *self.loops, *dispatched}
         return [row for row in self.rows if row.label in labels]
 
     def conditions_on(self, field: str) -> list[str]:
         return sorted(self.toggles.get(field, ()))
 
     def pages(self, fabric: str) -> list[list[Row]]:
-        """Pages of one LUT a column, for a table long enough to gain by them; else none."""
-        if fabric != "lut6" or len(self.rows) <= _MOST_ROWS_UNPAGED:
+        """Pages of one LUT a column, or none if the table needs no more than one."""
+        if fabric != "lut6" or len(self.rows) <= _PAGE_ROWS:
             return []
         return [self.rows[n : n + _PAGE_ROWS] for n in range(0, len(self.rows), _PAGE_ROWS)]
 
