@@ -23,7 +23,7 @@ test-full: $(VENV)/.development tools
 	$(VENV)/bin/pytest -n 2 -m slow
 
 fuzz: $(VENV)/.development tools
-	DRAWS=$${DRAWS:-2000} $(VENV)/bin/pytest -n 2 tests/test_fuzz.py
+	DRAWS=$${DRAWS:-2000} $(VENV)/bin/pytest -n 2 tests/test_fuzz.py tests/test_random_designs.py
 
 lint: $(VENV)/.development
 	$(VENV)/bin/ruff check .

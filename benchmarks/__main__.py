@@ -13,7 +13,7 @@ import bincurve
 from benchmarks import experiments, page, tables
 from benchmarks.jobs import Job
 from bincurve.explore import present
-from bincurve.flows import process
+from bincurve.tools import process
 
 DOCS = Path(__file__).parent.parent / "docs"
 JOBS_AT_ONCE = 2
@@ -40,7 +40,7 @@ def main(timeout: float) -> None:
         schedules=experiments.ladder_schedules(),
         profiles={key: experiments.instruction_profile(*key) for key in profiled},
         faults=[row for preset in ("fast", "fastest") for row in experiments.fault_rows(preset)],
-        mutants=[experiments.mutant_row(preset)[0] for preset in ("hpecc", "llecc")],
+        mutants=[experiments.mutant_row(title)[0] for title in experiments.MUTATED],
         times=experiments.command_times(),
         openssl=experiments.openssl_microseconds(),
         cpu=experiments.processor_name(),

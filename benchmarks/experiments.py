@@ -17,13 +17,20 @@ from bincurve.asm.model import Model
 from bincurve.emit import folder
 from bincurve.emit.spec import Spec
 from bincurve.emit.write import write_folder
-from bincurve.flows import cache
+from bincurve.interface.buses import BUSES
+from bincurve.tools import cache
 
 Row = list[Any]
 
 FAULT_RUNS = 10_000
 FAULT_CURVE = "sect113r1"
-MUTANTS = 150
+MUTANTS = 50
+MUTATED = {
+    **{f"`{preset}`": (preset, 7, {}) for preset in ("fast", "balanced", "fastest", "microcoded")},
+    # Only with this many digits has `small` the datapath that it has at full size.
+    "`small digit=1`": ("small", 8, {"digit": 1}),
+    **{f"the {bus} wrapper": ("fastest", 7, {"bus": bus}) for bus in BUSES},
+}
 
 
 def on_core(kind: str, spec: Spec, measure: Callable[[Path], Any]) -> Any:
@@ -87,13 +94,14 @@ def fault_rows(preset: str) -> list[Row]:
     return rows
 
 
-def mutant_row(preset: str) -> tuple[Row, list[str]]:
-    spec = bincurve.Design(curve_for(7), preset)._spec
+def mutant_row(title: str) -> tuple[Row, list[str]]:
+    preset, degree, options = MUTATED[title]
+    spec = bincurve.Design(curve_for(degree), preset, **options)._spec
     caught, survivors = on_core(
         f"mutants {MUTANTS}", spec, lambda path: mutants.campaign(path, MUTANTS)
     )
     counts = [*(caught.get(kind, 0) for kind in ("verify", "prove", "harmless")), len(survivors)]
-    return [f"`{preset}`", sum(counts), *counts], survivors
+    return [title, sum(counts), *counts], survivors
 
 
 def command_times() -> list[Row]:

@@ -10,10 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from bincurve.flows import cases, yosys
-from bincurve.flows.proofs.subject import Subject
-from bincurve.flows.simulation import INFINITY, OK, Reply, Simulation
 from bincurve.formats import manifest
+from bincurve.interface.ports import INFINITY, OK
+from bincurve.proofs.subject import Subject
+from bincurve.simulation import cases
+from bincurve.simulation.core import Simulation
+from bincurve.simulation.requests import Reply
+from bincurve.tools import yosys
 
 OUTCOMES = ("right", "flagged", "hung", "wrong")
 

@@ -14,9 +14,10 @@ from bincurve.algebra.affine import Group
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.errors import DoesNotFit, OutOfTime
 from bincurve.explore.store import write_whole
-from bincurve.flows import cache, route, yosys
-from bincurve.flows.report import FABRIC_FOR, Target, report
 from bincurve.formats import manifest
+from bincurve.measure import route
+from bincurve.measure.report import FABRIC_FOR, Target, report
+from bincurve.tools import cache, yosys
 
 LIBERTY = Path(os.environ.get("LIBERTY", "/usr/share/qflow/tech/osu018/osu018_stdcells.lib"))
 

@@ -4,22 +4,25 @@ The field is small enough to run each survivor on every input, which shows wheth
 """
 
 import re
+import shutil
 import tempfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 from bincurve.errors import CheckFailed
-from bincurve.flows.proofs.subject import FAILED, Subject
-from bincurve.flows.prove import prove
-from bincurve.flows.simulation import Request, Simulation
-from bincurve.flows.verify import verify
 from bincurve.formats import manifest
+from bincurve.interface.buses import BUSES
+from bincurve.proofs.prove import prove
+from bincurve.proofs.subject import FAILED, Subject
+from bincurve.simulation.core import Simulation
+from bincurve.simulation.requests import Request
+from bincurve.simulation.verify import verify
 
 
-def _passes(simulation: Simulation) -> bool:
+def _passes(folder: manifest.Folder) -> bool:
     try:
-        return not verify(simulation, simulation._folder.curves).failures
+        return not verify(folder).failures
     except CheckFailed:
         return False
 
@@ -43,50 +46,65 @@ def _every_input(folder: manifest.Folder) -> list[Request]:
     ]
 
 
-def _wrapper(folder: manifest.Folder, choice: Path) -> str:
+def _wrapper(module: str, inputs: dict[str, int], outputs: dict[str, int], choice: Path) -> str:
     """All mutants share one simulator, which reads its choice as it starts."""
-    ports = folder.ports.items()
-    header = ", ".join(
-        f"{'input' if p.endswith('_i') else 'output'} [{w - 1}:0] {p}" for p, w in ports
-    )
+    header = [f"input [{width - 1}:0] {port}" for port, width in inputs.items()]
+    header += [f"output [{width - 1}:0] {port}" for port, width in outputs.items()]
     return f"""
-module mutated ({header});
+module mutated ({", ".join(header)});
   logic [15:0] choice[1];
   initial $readmemh("{choice}", choice);
-  {folder.core} core (.mutant(choice[0]), .*);
+  {module} inner (.mutant(choice[0]), .*);
 endmodule
 """
 
 
+def _with_mutants(folder: manifest.Folder, text: str, scratch: Path) -> manifest.Folder:
+    if folder.bus:
+        bus = BUSES[folder.bus]
+        inputs = {"clk_i": 1, "rst_i": 1, **bus.widths("input")}
+        outputs = {"irq_o": 1, **bus.widths("output")}
+        shutil.copytree(folder.path / "driver", scratch / "driver")
+    else:
+        inputs = {port: width for port, width in folder.ports.items() if port.endswith("_i")}
+        outputs = {port: width for port, width in folder.ports.items() if port not in inputs}
+    (scratch / "all.sv").write_text(
+        text + _wrapper(folder.top, inputs, outputs, scratch / "choice")
+    )
+    core = folder.core if folder.bus else "mutated"
+    return replace(folder, path=scratch, sources=("all.sv",), core=core, top="mutated")
+
+
 def campaign(path: Path, count: int) -> tuple[Counter[str], list[str]]:
-    """How many each check caught, how many are harmless, and the mutations that are neither."""
+    """How many each check caught, how many are harmless, and the mutations that are neither.
+
+    With a bus, only the wrapper is mutated, and no survivor counts as harmless.
+    """
     folder = manifest.load(path)
     subject = Subject(folder)
     elaborated = subject.elaborate(folder.top)
-    listing = [*elaborated, f"mutate -list {count} -seed 1 -ctrl mutant 16 1 -o mutations"]
+    wrapper = ("top", "registers", BUSES[folder.bus].module) if folder.bus else ()
+    where = " ".join(f"{folder.name}_{module}" for module in wrapper)
+    listing = [*elaborated, f"mutate -list {count} -seed 1 -ctrl mutant 16 1 -o mutations {where}"]
     mutations = (subject.run(listing, ["mutations"]) / "mutations").read_text().splitlines()
     script = [*elaborated, *mutations, "write_verilog -noattr all.v"]
     text = (subject.run(script, ["all.v"]) / "all.v").read_text()
     caught: Counter[str] = Counter()
     survivors = []
     with tempfile.TemporaryDirectory() as scratch:
-        choice = Path(scratch, "choice")
-        Path(scratch, "all.sv").write_text(text + _wrapper(folder, choice))
-        simulation = Simulation(
-            replace(folder, path=Path(scratch), sources=("all.sv",), core="mutated")
-        )
+        mutated, choice = _with_mutants(folder, text, Path(scratch)), Path(scratch, "choice")
         choice.write_text("0\n")
-        assert _passes(simulation), "the core must pass with no mutation"
+        assert _passes(mutated), "the core must pass with no mutation"
         everything = _every_input(folder)
-        unmutated = list(simulation._run(everything))
+        unmutated = list(Simulation(mutated)._run(everything))
         for number, mutation in enumerate(mutations, 1):
             choice.write_text(f"{number:x}\n")
             alone = re.sub(r" -ctrl \S+ \S+ \S+", "", mutation)
-            if not _passes(simulation):
+            if not _passes(mutated):
                 caught["verify"] += 1
             elif not _is_proved(replace(subject, changes=[alone])):
                 caught["prove"] += 1
-            elif list(simulation._run(everything)) == unmutated:
+            elif not folder.bus and list(Simulation(mutated)._run(everything)) == unmutated:
                 caught["harmless"] += 1
             else:
                 survivors.append(alone)

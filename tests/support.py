@@ -4,15 +4,15 @@ import json
 import subprocess
 import sys
 from functools import cache
-from itertools import combinations
+from itertools import combinations, cycle
 
 import bincurve
 from bincurve.algebra.affine import Group
 from bincurve.algebra.polynomial import PolynomialField
-from bincurve.flows import cases
-from bincurve.flows.simulation import Simulation
-from bincurve.flows.verify import verify
 from bincurve.formats import manifest
+from bincurve.simulation import cases
+from bincurve.simulation.core import Simulation
+from bincurve.simulation.verify import verify
 
 
 def points(group):
@@ -56,8 +56,7 @@ EXHAUSTIVE = [
 
 
 def assert_verifies(path, vector_files=(), random_cases=2):
-    folder = manifest.load(path)
-    summary = verify(Simulation(folder), folder.curves, vector_files, random_cases)
+    summary = verify(manifest.load(path), (), vector_files, random_cases)
     assert summary.failures == []
     assert summary.passed > 25
     return summary
@@ -71,6 +70,8 @@ def assert_right_everywhere(path):
         requests = [(k, point) for point in points(on.curve._group) for k in size]
         requests += [((x + 3 * y) % len(size), (x, y)) for x in size for y in size]
         planned = [cases.by_reference("", on, k, point) for k, point in requests]
+        entropies = cycle(range(1 << folder.m | 1))
+        planned = [case.changed(more={"entropy_i": next(entropies)}) for case in planned]
         replies = Simulation(folder)._run([case.request for case in planned])
         for case, reply in zip(planned, replies, strict=True):
             assert reply.result, (case, reply.problem)
@@ -92,6 +93,13 @@ def assert_lint_clean(path):
     assert "%" not in tool("verilator", "--lint-only", "-Wall", "-f", "files.f", cwd=path).stderr
     assert not any("lint_off" in source.read_text() for source in path.glob("rtl/*"))
     tool("iverilog", "-g2012", "-t", "null", "-f", "files.f", cwd=path)
+
+
+def run_testbench(path):
+    """Under Icarus."""
+    (bench,) = path.glob("tb/*.sv")
+    tool("iverilog", "-g2012", "-o", path.with_suffix(".vvp"), "-f", "files.f", bench, cwd=path)
+    return tool("vvp", path.with_suffix(".vvp"), check=False)
 
 
 def cli(*arguments, status=0, cwd=None):

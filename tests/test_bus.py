@@ -5,7 +5,7 @@ from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 from support import EXHAUSTIVE, TOY, assert_lint_clean
 
-from bincurve.emit.bus import BUSES
+from bincurve.interface.buses import BUSES
 
 
 @pytest.mark.parametrize("bus", BUSES)

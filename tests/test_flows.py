@@ -18,9 +18,9 @@ from benchmarks.jobs import LIBERTY, Job
 from bincurve.algebra import catalogue
 from bincurve.explore import labels
 from bincurve.explore.present import Mark, pareto_front
-from bincurve.flows import yosys
-from bincurve.flows.proofs.subject import Subject
 from bincurve.formats import manifest
+from bincurve.proofs.subject import Subject
+from bincurve.tools import yosys
 
 
 @pytest.mark.parametrize("target", ["ecp5", "ice40"])

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import EXHAUSTIVE, TOY, cli, edit, tool
+from support import EXHAUSTIVE, TOY, cli, edit, run_testbench, tool
 
 import bincurve
 
@@ -85,23 +85,40 @@ def test_two_cores_fit_in_one_design(generate):
     tool("iverilog", "-g2012", "-t", "null", *sources)
 
 
-@pytest.mark.parametrize("preset", ["fast", "llecc", "word-serial"])
-def test_the_testbench_under_icarus_passes_and_can_fail(preset, generate):
-    path = generate([TOY, EXHAUSTIVE[0]][: 1 + (preset != "llecc")], preset)
-    build = ("iverilog", "-g2012", "-o", "tb.vvp", "-f", "files.f", "tb/bincurve_tb.sv")
-    tool(*build, cwd=path)
-    assert "PASS" in tool("vvp", "tb.vvp", cwd=path).stdout
+@pytest.mark.parametrize(
+    ("curves", "preset", "options"),
+    [
+        ([TOY, EXHAUSTIVE[0]], "fast", {}),
+        (TOY, "llecc", {}),
+        (TOY, "pdpa", {"affine": False}),
+        ([TOY, EXHAUSTIVE[0]], "word-serial", {"bus": "apb", "randomize": True}),
+        (TOY, "pdpa", {"bus": "wishbone", "affine": False}),
+        (TOY, "fewest-cycles", {"bus": "axi4-lite"}),
+    ],
+)
+def test_the_testbench_under_icarus_passes_and_can_fail(curves, preset, options, generate):
+    path = generate(curves, preset, **options)
+    assert "PASS" in run_testbench(path).stdout
     edit(path / "rtl/bincurve_shell.sv", "result_o <= result_i", "result_o <= ~result_i")
-    tool(*build, cwd=path)
-    assert tool("vvp", "tb.vvp", cwd=path, check=False).returncode != 0
+    assert run_testbench(path).returncode != 0
 
 
 def test_the_testbench_under_verilator_and_fusesoc(generate, monkeypatch):
-    path = generate(TOY)
+    path = generate(TOY, bus="apb")
     # conda-forge's Verilator names the compiler that it was built with.
     monkeypatch.setenv("MAKEFLAGS", "CXX=g++ LINK=g++ AR=ar")
-    sources = ("-f", "files.f", "tb/bincurve_tb.sv")
-    tool("verilator", "--binary", "--top-module", "bincurve_tb", *sources, cwd=path)
+    sources = ("-f", "files.f", "sva/bincurve_assertions.sv", "tb/bincurve_tb.sv")
+    unoptimised = ("-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0")
+    tool(
+        "verilator",
+        "--binary",
+        "--assert",
+        *unoptimised,
+        "--top-module",
+        "bincurve_tb",
+        *sources,
+        cwd=path,
+    )
     assert "PASS" in tool(path / "obj_dir/Vbincurve_tb").stdout
     fusesoc = (Path(sys.executable).with_name("fusesoc"), "--cores-root", ".", "run", "--target")
     assert "PASS" in tool(*fusesoc, "sim", "bincurve:generated:bincurve", cwd=path).stdout

@@ -1,62 +1,22 @@
-"""Random designs and mangled files give a refusal with a reason, or the right value."""
+"""Mangled files give a refusal with a reason, or the right value."""
 
 import json
 import os
 from contextlib import suppress
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import TOY, assert_lint_clean, assert_verifies, irreducible, small_curve, tool
+from support import TOY, tool
 
 import bincurve
 from bincurve.algebra import catalogue
 from bincurve.algebra.basis import NORMAL, in_basis
-from bincurve.arch.options import FABRICS, OPTIONS
-from bincurve.arch.presets import PRESETS
 from bincurve.asm import source
 from bincurve.asm.expand import Target
-from bincurve.emit.bus import BUSES
 from bincurve.formats import cavp, manifest, operands
 
 K163 = bincurve.curve("K-163")
-
-
-@st.composite
-def curves(draw):
-    m = draw(st.integers(4, 9))
-    a, b = (
-        draw(st.sampled_from([least, 1]) | st.integers(least, (1 << m) - 1)) for least in (0, 1)
-    )
-    return small_curve(draw(st.sampled_from(irreducible(m))), a, b)
-
-
-def values(option):
-    return st.sampled_from([*option.numbers[:7], *option.words, *[True, False] * option.switch])
-
-
-@settings(max_examples=int(os.environ.get("DRAWS", 12)), suppress_health_check=HealthCheck)
-@given(st.data())
-def test_random_designs(tmp_path_factory, data):
-    """`generate` has run each through the interpreter; `verify` holds its RTL to the same."""
-    preset = data.draw(st.sampled_from(list(PRESETS.values())))
-    options = {name: values(OPTIONS[name]) for name in preset.defaults}
-    chosen = data.draw(st.fixed_dictionaries({}, optional=options))
-    chosen |= data.draw(
-        st.fixed_dictionaries(
-            {"fabric": st.sampled_from(FABRICS), "bus": st.sampled_from([None, *BUSES])}
-        )
-    )
-    several = [data.draw(curves()) for _ in range(data.draw(st.sampled_from([1, 1, 1, 2])))]
-    try:
-        design = bincurve.Design(several, preset.name, **chosen)
-    except bincurve.BincurveError as refusal:
-        assert len(str(refusal).split()) > 4
-        return
-    path = tmp_path_factory.mktemp("drawn")
-    design.write(path)
-    assert_lint_clean(path)
-    assert_verifies(path)
 
 
 @st.composite

@@ -6,8 +6,10 @@ import pytest
 from support import small_curve
 
 from benchmarks.faults import campaign
-from bincurve.flows.simulation import Request, Simulation
+from bincurve.arch.presets import PRESETS
 from bincurve.formats import manifest
+from bincurve.simulation.core import Simulation
+from bincurve.simulation.requests import Request
 
 CURVE = small_curve((11, 2, 0), 1, 0x2B)
 # On so small a field, only a narrow digit gives `small` the datapath that it has on a real one.
@@ -27,14 +29,7 @@ def run_and_watch(path, tmp_path, k, **request):
     return reply.result, {name: wide or bit for wide, bit, name in pairs}, set(pairs)
 
 
-@pytest.mark.parametrize(
-    ("preset", "wipe"),
-    [
-        *((preset, True) for preset in ("fast", "small", "balanced", "fastest", "fewest-cycles")),
-        ("microcoded", True),
-        ("fast", False),
-    ],
-)
+@pytest.mark.parametrize(("preset", "wipe"), [*((name, True) for name in PRESETS), ("fast", False)])
 def test_the_idle_state_does_not_depend_on_the_key(preset, wipe, generate, tmp_path):
     path = generate(CURVE, preset, wipe=wipe, **AS_AT_FULL_SIZE.get(preset, {}))
     cycles = manifest.load(path).cycles
@@ -46,9 +41,9 @@ def test_the_idle_state_does_not_depend_on_the_key(preset, wipe, generate, tmp_p
         assert (first == second) == wipe
 
 
-@pytest.mark.parametrize("preset", ["fast", "fastest"])
+@pytest.mark.parametrize("preset", ["fast", "small", "balanced", "fastest", "microcoded"])
 def test_entropy_changes_the_path_but_not_the_result(preset, generate, tmp_path):
-    path = generate(CURVE, preset, randomize=True)
+    path = generate(CURVE, preset, randomize=True, **AS_AT_FULL_SIZE.get(preset, {}))
     runs = [run_and_watch(path, tmp_path, 0x5A3, more={"entropy_i": e}) for e in (0, 0x7FF, 0x124)]
     assert {result[1:3] for result, _, _ in runs} == {
         CURVE._group.multiply(0x5A3, CURVE._base_point)

@@ -32,7 +32,9 @@ RECORDED = [
 
 @pytest.mark.parametrize(("preset", "curve", "options", "recorded", "limit"), RECORDED)
 def test_cycles(preset, curve, options, recorded, limit):
-    assert bincurve.Design(curve, preset, **options).cycles == recorded <= limit
+    cycles = bincurve.Design(curve, preset, **options).cycles
+    assert cycles <= limit
+    assert cycles == recorded
 
 
 def test_the_ladder_beats_leong_and_leung_at_every_size_and_parallelism():

@@ -3,12 +3,15 @@
 import json
 import shutil
 from pathlib import Path
+from random import Random
 
 from support import TOY, assert_verifies, cli_json
 
 import bincurve
 from bincurve.explore.store import Store
 from bincurve.formats import manifest
+from bincurve.simulation import bus, driver
+from bincurve.simulation.driver_checks import DriverChecks
 
 FORMAT_1 = Path(__file__).parent / "stored/format1"
 
@@ -32,3 +35,22 @@ def test_a_sweep(tmp_path):
     assert Store(sweep, {"target": "xc7"}).get(saved["design"]) == saved["figures"]
     where = ("--curve", FORMAT_1 / "curve.json", "--target", "xc7", "-o", sweep)
     assert cli_json("explore", *where, "--max-cycles", "17")["measured"] >= 1
+
+
+def test_a_folder_with_a_bus_under_verify_and_prove():
+    assert_verifies(FORMAT_1 / "bus_core")
+    verdicts = cli_json("prove", FORMAT_1 / "bus_core")["properties"]
+    assert {verdict["status"] for verdict in verdicts} == {"proved"}
+    assert any(verdict["property"].startswith("square") for verdict in verdicts)
+
+
+def test_the_first_driver_on_the_same_core_generated_anew(generate):
+    old = manifest.load(FORMAT_1 / "bus_core")
+    anew = manifest.load(generate(TOY, old.preset, bus=old.bus, **old.options))
+    with bus.connected(anew) as top, driver.running([driver.compiled(old)], top) as running:
+        checks = DriverChecks(old, running, old.curves[0], Random(1), None)
+        for _, check in checks.all():
+            checks.prepare()
+            check()
+        checks.prepare()
+        assert running.call("multiply", b"\1", None) == (0, bytes([4, TOY.gx, TOY.gy]))

@@ -7,8 +7,8 @@ from bincurve._version import VERSION as _VERSION
 from bincurve.algebra.curve import Curve
 from bincurve.design import Design
 from bincurve.errors import BincurveError
-from bincurve.flows.simulation import simulate
 from bincurve.formats.curves import curve
+from bincurve.simulation.core import simulate
 
 __all__ = ["BincurveError", "Curve", "Design", "curve", "simulate"]
 __version__ = _VERSION

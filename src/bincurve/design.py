@@ -11,12 +11,12 @@ from bincurve.arch import core, presets, processor
 from bincurve.arch.options import FABRICS
 from bincurve.asm import source
 from bincurve.emit import folder
-from bincurve.emit.bus import BUSES
 from bincurve.emit.spec import DEFAULT_NAME, PROGRAM_SOURCE, Spec
 from bincurve.emit.write import write_folder
 from bincurve.errors import BadInput, excerpt
 from bincurve.formats import curves
 from bincurve.formats.manifest import Folder
+from bincurve.interface.buses import BUSES
 
 _CurveLike = Curve | str | os.PathLike[str]
 

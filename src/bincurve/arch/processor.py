@@ -7,10 +7,10 @@ from bincurve.arch.options import AUTO, Settings
 from bincurve.asm import source
 from bincurve.asm.expand import Target
 from bincurve.asm.image import Image
-from bincurve.asm.isa import TRAP
 from bincurve.asm.model import Hardware, Model
 from bincurve.errors import BadInput
 from bincurve.formats.manifest import MAX_CYCLES
+from bincurve.interface.isa import TRAP
 
 _SMALLEST_STORE = 1024  # one block RAM on xc7 and ECP5, and room for a later program
 

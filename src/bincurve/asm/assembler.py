@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from bincurve.asm import expand, isa
+from bincurve.asm import expand
 from bincurve.asm.expand import Target
 from bincurve.asm.image import Image
-from bincurve.asm.isa import Opcode, Operand
 from bincurve.errors import BadInput, excerpt
+from bincurve.interface import isa
+from bincurve.interface.isa import Opcode, Operand
 
 _NAME = re.compile(r"[a-z_][a-z0-9_]*")
 _NUMBER = re.compile(r"0x[0-9a-f]{1,256}|[0-9]{1,309}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bincurve.algebra.chains import binary_chain
 from bincurve.algebra.curve import Curve
 from bincurve.algebra.linear import reverse_bits
-from bincurve.asm.isa import Opcode, encode
+from bincurve.interface.isa import Opcode, encode
 
 CONSTANTS = ("one", "a", "b", "sqrt_a", "sqrt_b", "root4_b", "gx", "gy")
 SWITCHES = ("b_is_one", "check_result", "randomize")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bincurve.asm import isa
 from bincurve.errors import BadInput, excerpt
+from bincurve.interface import isa
 
 HEADER = "// bincurve microcode, encoding"
 

@@ -11,9 +11,9 @@ from math import ceil
 
 from bincurve.algebra.field import Field
 from bincurve.algebra.linear import reverse_bits, rotate_left
-from bincurve.asm import isa
-from bincurve.asm.isa import Opcode
 from bincurve.errors import CheckFailed
+from bincurve.interface import isa
+from bincurve.interface.isa import Opcode
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from bincurve.cli import arguments, output
 from bincurve.cli.arguments import AsJson, Assignments, Force
 from bincurve.design import specify
 from bincurve.emit import folder
-from bincurve.emit.bus import BUSES
 from bincurve.emit.spec import DEFAULT_NAME
 from bincurve.emit.write import write_folder
+from bincurve.interface.buses import BUSES
 
 
 def curves(as_json: AsJson = False) -> None:

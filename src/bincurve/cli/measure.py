@@ -14,12 +14,12 @@ from bincurve.errors import CheckFailed
 from bincurve.explore import present
 from bincurve.explore.search import Limits, best_fit, search
 from bincurve.explore.store import write_whole
-from bincurve.flows import prove as proofs
-from bincurve.flows import report as reports
-from bincurve.flows.process import DEFAULT_TIMEOUT
-from bincurve.flows.proofs.subject import FAILED, Subject
-from bincurve.flows.report import FABRIC_FOR, Target
 from bincurve.formats import curves, manifest
+from bincurve.measure import report as reports
+from bincurve.measure.report import FABRIC_FOR, Target
+from bincurve.proofs import prove as proofs
+from bincurve.proofs.subject import FAILED, Subject
+from bincurve.tools.process import DEFAULT_TIMEOUT
 
 TargetName = Annotated[str, typer.Option("--target", help=f"One of {', '.join(FABRIC_FOR)}.")]
 Device = Annotated[

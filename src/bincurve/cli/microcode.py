@@ -27,11 +27,11 @@ from bincurve.emit import folder
 from bincurve.emit.spec import Spec
 from bincurve.emit.write import write_folder
 from bincurve.errors import BadInput, excerpt
-from bincurve.flows import bitstream
-from bincurve.flows.process import DEFAULT_TIMEOUT
-from bincurve.flows.simulation import INFINITY, OK, STATUSES
 from bincurve.formats import curves, manifest, operands, text
 from bincurve.formats.text import octet_hex
+from bincurve.interface.ports import INFINITY, OK, STATUSES
+from bincurve.measure import bitstream
+from bincurve.tools.process import DEFAULT_TIMEOUT
 
 _PRESET = "microcoded"
 _PINS = "ice40/pins.pcf"

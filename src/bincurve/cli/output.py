@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bincurve.flows import progress
+from bincurve.tools import progress
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 

@@ -17,10 +17,11 @@ from bincurve.cli.arguments import (
 )
 from bincurve.design import specify_again
 from bincurve.errors import BadInput
-from bincurve.flows import verify as verification
-from bincurve.flows.simulation import INFINITY, OK, Simulation
 from bincurve.formats import manifest, operands
 from bincurve.formats.text import octet_hex
+from bincurve.interface.ports import INFINITY, OK
+from bincurve.simulation import verify as verification
+from bincurve.simulation.core import Simulation
 
 _FAILURES_SHOWN = 20
 
@@ -82,12 +83,14 @@ def verify(
     seed: Annotated[int, typer.Option(help="Of the random cases and resets.")] = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Run edge cases, random cases and NIST's vectors through the RTL."""
+    """Run edge cases, random cases and NIST's vectors through the RTL, its bus and its driver."""
     folder = manifest.load(path)
     curves = folder.curves if chosen is None else (folder.choose(chosen),)
     with output.showing_progress():
-        simulation = Simulation(folder, None, max_cycles, _words(folder, program))
-        summary = verification.verify(simulation, curves, vectors or (), random, seed)
+        words = _words(folder, program)
+        summary = verification.verify(
+            folder, curves, vectors or (), random, seed, max_cycles, words
+        )
     counts = {"passed": summary.passed, "failed": len(summary.failures), "skipped": summary.skipped}
     if as_json:
         output.print_json(counts | {"failures": summary.failures})

@@ -186,6 +186,10 @@ static bincurve_result validate(const bincurve_device *device, const affine *q) 
   return result == BINCURVE_INFINITY ? BINCURVE_OK : result;
 }
 
+static int is_private_key(const curve_table *curve, const element d) {
+  return (!is_zero(d)) & (is_less(d, curve->n) | is_zero(curve->n));
+}
+
 // p = dG with no peer, else dQ or d(hQ): hd might not fit the port.
 static bincurve_result use_private_key(const bincurve_device *device, affine *p, const uint8_t *d,
                                        size_t d_size, const uint8_t *peer, size_t peer_size,
@@ -193,7 +197,7 @@ static bincurve_result use_private_key(const bincurve_device *device, affine *p,
   const curve_table *curve = curve_of(device);
   element k;
   bincurve_result result = read_request(device, k, p, d, d_size, peer, peer_size);
-  if (result == BINCURVE_OK && (is_zero(k) | !is_less(k, curve->n))) result = BINCURVE_BAD_ARGUMENT;
+  if (result == BINCURVE_OK && !is_private_key(curve, k)) result = BINCURVE_BAD_ARGUMENT;
   if (result == BINCURVE_OK && peer) result = validate(device, p);
   if (result == BINCURVE_OK && cofactor) result = run(device, curve->h, p);
   if (result == BINCURVE_OK) result = run(device, k, p);

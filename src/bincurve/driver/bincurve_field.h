@@ -8,6 +8,7 @@ typedef uint32_t element[WORDS];  // least significant word first
 typedef struct {
   unsigned m;
   uint32_t timeout;
+  // An n of more than m bits is given as 0: G then generates the whole curve.
   element gx, gy, n, h;                   // in the curve's own basis
   element taps, a, b, root_b, trace_one;  // in the polynomial basis that software uses
   // From the curve's own basis and back; null where the two are the same.

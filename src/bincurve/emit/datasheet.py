@@ -6,9 +6,11 @@ from bincurve._version import VERSION
 from bincurve.algebra.curve import Curve
 from bincurve.algebra.field import prime_factors
 from bincurve.arch.options import OPTIONS, spell
-from bincurve.emit import bus, regmap, verilog
+from bincurve.emit import verilog
 from bincurve.emit.control import labelled
 from bincurve.emit.spec import Spec
+from bincurve.interface import registers as regmap
+from bincurve.interface.buses import BUSES
 from bincurve.program.program import Program, duration
 
 _STRONG_ORDER_BITS = 224  # the least for 112-bit security, by NIST SP 800-57
@@ -44,8 +46,7 @@ def datasheet(spec: Spec) -> str:
         name=spec.name,
         version=VERSION,
         regmap=regmap,
-        registers=bus.present(spec),
-        bus_ports=bus.bus_ports(spec.bus) if spec.bus else (),
+        bus=BUSES[spec.bus] if spec.bus else None,
         weaknesses=weaknesses,
         cycle_table=cycle_table,
         options=[(name, spell(v), OPTIONS[name].meaning) for name, v in spec.options.items()],

@@ -7,9 +7,10 @@ from math import ceil
 from bincurve.algebra.basis import POLYNOMIAL, in_basis
 from bincurve.algebra.linear import LinearMap
 from bincurve.algebra.polynomial import PolynomialField
-from bincurve.emit import bus, regmap, verilog
+from bincurve.emit import verilog
 from bincurve.emit.spec import Spec
 from bincurve.formats.manifest import default_max_cycles
+from bincurve.interface import registers as regmap
 
 
 def driver(spec: Spec) -> dict[str, str]:
@@ -27,7 +28,8 @@ def driver(spec: Spec) -> dict[str, str]:
             software, moved = in_basis(curve, POLYNOMIAL)
             field = software._group.field
             assert isinstance(field, PolynomialField)
-            numbers = {"gx": curve.gx, "gy": curve.gy, "n": curve.n, "h": curve.h}
+            order = 0 if curve.n >> curve.m else curve.n
+            numbers = {"gx": curve.gx, "gy": curve.gy, "n": order, "h": curve.h}
             numbers |= {"taps": field.modulus ^ 1 << field.m, "a": software.a, "b": software.b}
             numbers |= {"root_b": field.sqrt(software.b), "trace_one": field.element_of_trace_one}
             yield {
@@ -44,7 +46,7 @@ def driver(spec: Spec) -> dict[str, str]:
     values = {"spec": spec, "name": name, "NAME": name.upper(), "regmap": regmap}
     tables = list(curves())
     texts = {
-        f"{name}_registers.h": verilog.render("registers.h", features=bus.features(spec), **values),
+        f"{name}_registers.h": verilog.render("registers.h", **values),
         f"{name}_curves.h": verilog.render(
             "curves.h", curves=tables, matrices=matrices, element=element, **values
         ),

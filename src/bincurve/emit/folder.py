@@ -8,6 +8,7 @@ from bincurve._version import VERSION
 from bincurve.algebra import catalogue
 from bincurve.algebra.basis import NORMAL, POLYNOMIAL
 from bincurve.emit import processor, rtl, verilog
+from bincurve.emit.assertions import assertions
 from bincurve.emit.datasheet import datasheet
 from bincurve.emit.driver import driver
 from bincurve.emit.spec import Spec
@@ -20,6 +21,7 @@ def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, b
     sources = {f"rtl/{name}_{m}.sv": spec.banner + text for m, text in rtl.modules(spec).items()}
     texts = sources | {
         f"tb/{name}_tb.sv": spec.banner + testbench(spec),
+        f"sva/{name}_assertions.sv": spec.banner + assertions(spec),
         "files.f": "".join(f"{path}\n" for path in sources),
         f"{name}.core": verilog.render(
             "fusesoc.core", spec=spec, name=name, sources=sources, version=VERSION
@@ -65,4 +67,5 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "options": spec.options,
         "fabric": spec.fabric,
         "bus": spec.bus,
+        "units": rtl.units(spec),
     }

@@ -25,6 +25,18 @@ def modules(spec: Spec) -> dict[str, str]:
     return plain | generated
 
 
+def units(spec: Spec) -> list[tuple[str, str]]:
+    """The instance and the kind of each arithmetic unit, so that `prove` can miss none."""
+    if not isinstance(spec.core, Core):
+        return [("u_product", "mul_normal")]
+    machine = spec.core.machine
+    found = [(f"u_{node.name}", node.unit.module) for node in machine.of_kind(parts.Multiplier)]
+    for node in machine.of_kind(parts.Power):
+        matrix = f"u_matrix{node.shift}", f"power{node.shift}"
+        found.append(matrix if node.shift > 1 else (f"u_square_{node.name}", "square"))
+    return found
+
+
 def _scheduled(spec: Spec, core: Core) -> dict[str, str]:
     machine = core.machine
     control = Control(core)

@@ -13,20 +13,11 @@ from bincurve.arch.options import Setting, spell
 from bincurve.arch.presets import Preset
 from bincurve.arch.processor import Processor
 from bincurve.emit.verilog import bits
+from bincurve.interface import registers as regmap
+from bincurve.interface.ports import Port
 
 DEFAULT_NAME = "bincurve"
 PROGRAM_SOURCE = "program.s"
-
-
-@dataclass(frozen=True)
-class Port:
-    name: str
-    width: int
-    meaning: str
-
-    @property
-    def direction(self) -> str:
-        return "input" if self.name.endswith("_i") else "output"
 
 
 @dataclass(frozen=True)
@@ -54,6 +45,11 @@ class Spec:
     @property
     def cycles(self) -> int | None:
         return max(filter(None, self.latencies), default=None)
+
+    @property
+    def longest(self) -> int | None:
+        """The latency of the slowest request."""
+        return self.cycles
 
     @property
     def processor(self) -> Processor | None:
@@ -115,6 +111,18 @@ class Spec:
             Port("program_address_i", bits(self.processor.hardware.store), "that word's address"),
             Port("program_data_i", 16, "the word"),
         ]
+
+    @property
+    def registers(self) -> list[regmap.Register]:
+        return regmap.present([port.name for port in self.ports])
+
+    @property
+    def features(self) -> int:
+        return regmap.features(
+            [port.name for port in self.ports],
+            normal_basis=self.port_curves[0].poly is None,
+            constant_time=self.constant_time,
+        )
 
     def basis_file(self, index: int) -> str | None:
         return f"basis{index}.json" if self.conversions[index] else None

@@ -9,6 +9,8 @@ from bincurve.algebra.curve import Curve
 from bincurve.emit import verilog
 from bincurve.emit.spec import Spec
 from bincurve.formats.manifest import default_max_cycles
+from bincurve.interface import registers as regmap
+from bincurve.interface.buses import BUSES
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,13 @@ class Vector:
 def testbench(spec: Spec) -> str:
     vectors = [list(_vectors(curve)) for curve in spec.port_curves]
     return verilog.render(
-        "testbench.sv", spec=spec, name=spec.name, vectors=vectors, limit=default_max_cycles(spec.m)
+        "bus_testbench.sv" if spec.bus else "core_testbench.sv",
+        spec=spec,
+        name=spec.name,
+        regmap=regmap,
+        bus=BUSES[spec.bus] if spec.bus else None,
+        vectors=vectors,
+        limit=default_max_cycles(spec.m),
     )
 
 

@@ -17,11 +17,12 @@ from bincurve.emit import folder
 from bincurve.emit.spec import Spec
 from bincurve.errors import BadInput
 from bincurve.explore.store import Store
-from bincurve.flows import progress, sweep
-from bincurve.flows.asic import MAX_LIBERTY_BYTES
-from bincurve.flows.report import FABRIC_FOR, Target
-from bincurve.flows.sweep import Figures
 from bincurve.formats import text
+from bincurve.measure import sweep
+from bincurve.measure.asic import MAX_LIBERTY_BYTES
+from bincurve.measure.report import FABRIC_FOR, Target
+from bincurve.measure.sweep import Figures
+from bincurve.tools import progress
 
 # The estimate is rough, so it prunes only what is out by a wide margin.
 _MARGIN = 0.6

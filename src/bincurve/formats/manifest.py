@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bincurve.algebra.basis import Conversion
+from bincurve.algebra.basis import NORMAL, Conversion
 from bincurve.algebra.curve import Curve
 from bincurve.algebra.field import MAX_DEGREE, Field
 from bincurve.algebra.normal import NormalField
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.errors import BadInput, excerpt
 from bincurve.formats import basis_file, curves, text
+from bincurve.interface.buses import BUSES
 
 FILE_NAME = "manifest.json"
 FORMAT = 1
@@ -67,7 +68,7 @@ def _locate(folder: Path, relative: str) -> Path:
         inside, regular = True, False
     if not regular:
         problem = "is missing from" if inside else "lies outside"
-        raise BadInput(f"the manifest's file {excerpt(relative, 200)} {problem} {folder}")
+        raise BadInput(f"the file {excerpt(relative, 200)} {problem} {folder}")
     return path
 
 
@@ -87,6 +88,8 @@ class Folder:
     options: Mapping[str, Any]
     fabric: str
     bus: str | None
+    normal_basis: bool  # at the ports
+    units: Mapping[str, str] | None  # each arithmetic unit's kind by its instance, if listed
 
     def choose(self, wanted: Curve | str | os.PathLike[str] | None) -> CoreCurve:
         """The curve that a user names; it may go unnamed if it is the only one."""
@@ -117,6 +120,12 @@ class Folder:
             unique = f"rtl/{name}_{index}.sv" if f"rtl/{name}.sv" in renamed else f"rtl/{name}.sv"
             renamed[unique] = text.decode(self.read(source)).encode()
         return renamed
+
+    def driver(self) -> dict[str, bytes]:
+        """The C driver's files, as they are now."""
+        names = {f"driver/{self.name}.h", f"driver/{self.name}.c"}
+        names.update(f"driver/{path.name}" for path in self.path.glob("driver/*.[ch]"))
+        return {name: text.decode(self.read(name)).encode() for name in sorted(names)}
 
 
 def _digest(data: bytes) -> str:
@@ -194,6 +203,12 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
         raise BadInput(f"`m` and the operand ports must be as wide as the largest field, {m}")
     if any(ports.get(name) != width for name, width in (("x_o", m), ("y_o", m), ("status_o", 3))):
         raise BadInput("`ports` lacks a result port, or gives it a wrong width")
+    bus = None if entries.get("bus") is None else entry("bus", str)
+    if bus not in (None, *BUSES):
+        raise BadInput(f"`bus` must be null or one of {', '.join(BUSES)}")
+    if (bus is None) != (entries["top"] == entries["core"]):
+        raise BadInput("`top` must be another module than `core` if, and only if, there is a `bus`")
+    units = None if entries.get("units") is None else _units(entry("units", list))
     return Folder(
         path=path,
         name=entries["name"],
@@ -208,8 +223,17 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
         preset=entry("preset", str),
         options=entry("options", dict),
         fabric=entry("fabric", str),
-        bus=None if entries.get("bus") is None else entry("bus", str),
+        bus=bus,
+        normal_basis=entry("port_basis", str) == NORMAL,
+        units=units,
     )
+
+
+def _units(rows: list[Any]) -> dict[str, str]:
+    for row in rows:
+        if not (isinstance(row, list) and [type(item) for item in row] == [str, str]):
+            raise BadInput("each of `units` must be a pair: an instance and its kind")
+    return dict(rows)
 
 
 def _core_curve(path: Path, row: Any, index: int) -> CoreCurve:

@@ -4,6 +4,10 @@ from bincurve.algebra.affine import Group, Point
 from bincurve.errors import BadInput
 
 
+def encode_point(point: Point, m: int) -> bytes:
+    return b"\4" + b"".join(coordinate.to_bytes((m + 7) // 8) for coordinate in point)
+
+
 def decode_point(data: bytes, group: Group) -> Point:
     """The coordinates. Whether an uncompressed point is on the curve is the core's to say."""
     m = group.field.m

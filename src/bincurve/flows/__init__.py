@@ -1,1 +1,0 @@
-"""Runs outside tools on a generated folder. Private."""

@@ -1,0 +1,20 @@
+"""The core's ports and the rules of their handshakes."""
+
+from dataclasses import dataclass
+
+IDLE_WITHIN = 32  # cycles after a reset or a taken result
+ACCEPT_WITHIN = 8  # cycles for which an idle core may leave a request waiting
+
+# By the value of status_o.
+OK, INFINITY, INVALID, FAULT = STATUSES = ("ok", "infinity", "invalid-point", "fault")
+
+
+@dataclass(frozen=True)
+class Port:
+    name: str
+    width: int
+    meaning: str
+
+    @property
+    def direction(self) -> str:
+        return "input" if self.name.endswith("_i") else "output"

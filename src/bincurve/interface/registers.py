@@ -1,0 +1,113 @@
+"""The register map, from which come the RTL's addresses, the C header and the datasheet's table.
+
+It is a permanent promise: add to it, but never move or redefine anything.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+ADDRESS_BITS = 12
+IDENTITY = 0x42435256  # "BCRV"
+MAP_VERSION = 1
+WINDOW_WORDS = 32
+
+STATUS_BUSY, STATUS_DONE, STATUS_RESULT_SHIFT = 1, 2, 4
+
+
+@dataclass(frozen=True)
+class Register:
+    name: str
+    offset: int
+    access: str
+    meaning: str
+    port: str = ""  # it is reserved on a core without this port
+
+    @property
+    def is_window(self) -> bool:
+        return self.offset >= 0x100
+
+    @property
+    def addresses(self) -> range:
+        words = WINDOW_WORDS if self.is_window else 1
+        return range(self.offset, self.offset + 4 * words, 4)
+
+
+@dataclass(frozen=True)
+class Code:
+    name: str
+    value: int
+    meaning: str
+
+
+REGISTERS = (
+    ID := Register("ID", 0x000, "r", f"0x{IDENTITY:08X}"),
+    VERSION := Register("VERSION", 0x004, "r", f"of this map: {MAP_VERSION}"),
+    FIELD := Register(
+        "FIELD", 0x008, "r", "bits 15:0 the operands' width m; 23:16 the number of curves"
+    ),
+    FEATURES := Register("FEATURES", 0x00C, "r", "the FEATURE bits"),
+    COMMAND := Register(
+        "COMMAND", 0x010, "w", "a COMMAND code; the others are kept for later operations"
+    ),
+    STATUS := Register(
+        "STATUS", 0x014, "r", "bit 0 busy; bit 1 done; when done, 6:4 are the core's status"
+    ),
+    ERROR := Register(
+        "ERROR", 0x018, "rw", "why an access was last refused; a write or a command clears it"
+    ),
+    IRQ_ENABLE := Register("IRQ_ENABLE", 0x01C, "rw", "bit 0 lets IRQ_STATUS drive `irq_o`"),
+    IRQ_STATUS := Register(
+        "IRQ_STATUS", 0x020, "rw", "bit 0: a result came; writing 1, or a command, clears it"
+    ),
+    CURVE := Register("CURVE", 0x024, "rw", "the curve's number", "curve_i"),
+    PROGRAM := Register(
+        "PROGRAM", 0x028, "w", "bits 27:16 an address, 15:0 its word", "program_write_i"
+    ),
+    K := Register("K", 0x100, "w", "the scalar; cleared as the core takes it", "k_i"),
+    X := Register("X", 0x200, "rw", "x of P", "x_i"),
+    Y := Register("Y", 0x300, "rw", "y of P", "y_i"),
+    ENTROPY := Register(
+        "ENTROPY", 0x400, "w", "random bits; cleared as the core takes them", "entropy_i"
+    ),
+    RESULT_X := Register("RESULT_X", 0x500, "r", "x of kP; zero unless done with status 0", "x_o"),
+    RESULT_Y := Register("RESULT_Y", 0x600, "r", "y of kP; likewise", "y_o"),
+    RESULT_Z := Register("RESULT_Z", 0x700, "r", "z of a Jacobian kP; likewise", "z_o"),
+)
+
+CODES = (
+    COMMAND_MULTIPLY := Code("COMMAND_MULTIPLY", 0x01, "drop any result, and compute kP"),
+    COMMAND_ABORT := Code(
+        "COMMAND_ABORT", 0xFF, "stop, and wipe the operands and the result; taken at any time"
+    ),
+    ERROR_BUSY := Code("ERROR_BUSY", 1, "an operand write or a start while busy"),
+    ERROR_RANGE := Code(
+        "ERROR_RANGE", 2, "a set bit above m, or a value that the register does not take"
+    ),
+    ERROR_UNMAPPED := Code(
+        "ERROR_UNMAPPED", 3, "no such register here, or a write to a read-only one"
+    ),
+    FEATURE_NORMAL_BASIS := Code("FEATURE_NORMAL_BASIS", 1 << 0, "operands are in a normal basis"),
+    FEATURE_CURVE := Code("FEATURE_CURVE", 1 << 1, "CURVE is there"),
+    FEATURE_ENTROPY := Code("FEATURE_ENTROPY", 1 << 2, "ENTROPY is there"),
+    FEATURE_RESULT_Z := Code("FEATURE_RESULT_Z", 1 << 3, "RESULT_Z is there"),
+    FEATURE_PROGRAM := Code("FEATURE_PROGRAM", 1 << 4, "PROGRAM is there"),
+    FEATURE_CONSTANT_TIME := Code(
+        "FEATURE_CONSTANT_TIME", 1 << 5, "the latency does not depend on the operands"
+    ),
+)
+
+
+def present(ports: Collection[str]) -> list[Register]:
+    return [register for register in REGISTERS if not register.port or register.port in ports]
+
+
+def features(ports: Collection[str], *, normal_basis: bool, constant_time: bool) -> int:
+    holds = {
+        FEATURE_NORMAL_BASIS: normal_basis,
+        FEATURE_CURVE: CURVE.port in ports,
+        FEATURE_ENTROPY: ENTROPY.port in ports,
+        FEATURE_RESULT_Z: RESULT_Z.port in ports,
+        FEATURE_PROGRAM: PROGRAM.port in ports,
+        FEATURE_CONSTANT_TIME: constant_time,
+    }
+    return sum(feature.value for feature in holds if holds[feature])

@@ -1,0 +1,1 @@
+"""Synthesis, routing and the figures that they give. Private."""

@@ -1,0 +1,69 @@
+"""Measures a folder's RTL on a target."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bincurve.errors import BadInput, CheckFailed, excerpt
+from bincurve.formats.manifest import Folder
+from bincurve.measure import asic, route, xc7
+from bincurve.simulation.core import Simulation
+from bincurve.simulation.requests import Request
+from bincurve.tools import process
+
+FABRIC_FOR = {"xc7": "lut6", "ecp5": "lut4", "ice40": "lut4", "asic": "gates"}
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    device: str | None = None
+    seed: int = 1
+    liberty: Path | None = None
+    timeout: float = process.DEFAULT_TIMEOUT
+
+    def __post_init__(self) -> None:
+        if self.name not in FABRIC_FOR:
+            raise BadInput(
+                f"there is no target {excerpt(self.name)}; there are {', '.join(FABRIC_FOR)}"
+            )
+        if self.device and self.name not in route.FAMILIES:
+            raise BadInput(f"--device is for {' and '.join(route.FAMILIES)}, not for {self.name}")
+        if (self.liberty is None) == (self.name == "asic"):
+            raise BadInput("the target asic, and no other, needs a cell library: --liberty FILE")
+        if not 0 < self.timeout < 1e7:
+            raise BadInput("--timeout must be above 0 and below 10,000,000 seconds")
+
+
+def simulated_cycles(folder: Folder) -> int:
+    """The latency that the RTL shows, for a scalar of full length and half weight."""
+    requests = [Request(on, (2 << on.curve.m) // 3, on.curve._base_point) for on in folder.curves]
+    latencies = []
+    for reply in Simulation(folder)._run(requests):
+        if reply.result is None:
+            raise CheckFailed(f"the core failed: {reply.problem}")
+        latencies.append(reply.result.cycles)
+    return max(latencies)
+
+
+def report(folder: Folder, target: Target, *, by_unit: bool = False) -> dict[str, Any]:
+    if target.liberty:
+        figures = asic.measure(folder, target.liberty, target.timeout)
+    elif family := route.FAMILIES.get(target.name):
+        figures = route.measure(folder, family, target.device, target.seed, target.timeout)
+    else:
+        deadline = process.Deadline(target.timeout)
+        figures = xc7.measure(folder, folder.core, deadline.left())
+        if folder.top != folder.core:
+            with_bus = xc7.measure(folder, folder.top, deadline.left())
+            figures["bus_luts"] = with_bus["luts"] - figures["luts"]
+        if by_unit:
+            figures["units"] = xc7.luts_by_unit(folder, deadline.left())
+    cycles = simulated_cycles(folder)
+    if "fmax_mhz" in figures:
+        figures["microseconds"] = round(cycles / figures["fmax_mhz"], 3)
+        area = figures["luts"] or figures["gate_equivalents"]
+        figures["area_time"] = round(area * figures["microseconds"])
+    if "energy_per_cycle_nj" in figures:
+        figures["energy_nj"] = round(cycles * figures.pop("energy_per_cycle_nj"), 1)
+    return {"target": target.name, "cycles": cycles, **figures}

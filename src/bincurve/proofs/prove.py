@@ -1,0 +1,21 @@
+"""Runs every proof on a folder's RTL."""
+
+from bincurve.proofs import arithmetic, design, safety, secrecy, timing
+from bincurve.proofs.subject import FAILED, PROVED, Subject, Verdict
+
+_AS_DESCRIBED = "the RTL has the manifest's ports and arithmetic units"
+
+
+def prove(subject: Subject) -> list[Verdict]:
+    found = design.survey(subject)
+    # The other proofs would leave out whatever the manifest does not describe.
+    if found.port_problems:
+        return [Verdict(_AS_DESCRIBED, FAILED, "; ".join(found.port_problems))]
+    missing = "; ".join(found.missing_units)
+    return [
+        Verdict(_AS_DESCRIBED, FAILED if missing else PROVED, missing),
+        *arithmetic.verdicts(subject, found.units),
+        *safety.verdicts(subject),
+        *secrecy.verdicts(subject),
+        *timing.verdicts(subject, found.units),
+    ]

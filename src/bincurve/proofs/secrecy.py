@@ -1,0 +1,100 @@
+"""Proves that what software writes to K and ENTROPY reaches the core, and nothing else.
+
+Two copies of the wrapper take one step from equal states, but for the registers that feed those
+two ports. Their inputs are equal too, but for data that is addressed to those registers. All
+else must then stay equal, and so, by induction, it always does.
+"""
+
+from collections.abc import Iterator
+
+from bincurve.formats.manifest import Folder
+from bincurve.interface import registers as regmap
+from bincurve.interface.buses import BUSES
+from bincurve.proofs.gates import ONE, TO_GATES, ZERO, Gates
+from bincurve.proofs.subject import (
+    DOES_NOT_HOLD,
+    FAILED,
+    NOT_APPLICABLE,
+    NOT_PROVED,
+    PROVED,
+    Subject,
+    Verdict,
+)
+from bincurve.tools import progress, yosys
+
+_WRAPPER = "the wrapper passes K and ENTROPY to the core, and nowhere else"
+_PROGRAM = "the program keeps the scalar out of its results"
+_SECRETS = (regmap.K, regmap.ENTROPY)
+_EXPRESSIONS = {
+    "BUF": "{0}",
+    "NOT": "!{0}",
+    "AND": "{0} & {1}",
+    "OR": "{0} | {1}",
+    "XOR": "{0} ^ {1}",
+    "XNOR": "{0} == {1}",
+    "MUX": "{2} ? {1} : {0}",
+}
+
+
+def verdicts(subject: Subject) -> Iterator[Verdict]:
+    folder = subject.folder
+    yield _wrapper(subject) if folder.bus else Verdict(_WRAPPER, NOT_APPLICABLE, "there is no bus")
+    if regmap.PROGRAM.port in folder.ports:
+        yield Verdict(_PROGRAM, DOES_NOT_HOLD, "whoever can load `OUT k, k` reads the next scalar")
+    elif folder.cycles is None:
+        yield Verdict(_PROGRAM, NOT_PROVED, "the program is the user's own")
+
+
+def _wrapper(subject: Subject) -> Verdict:
+    folder = subject.folder
+    progress.report("proving the wrapper")
+    script = [
+        *subject.elaborate(folder.top),
+        f"blackbox {folder.core}",
+        f"hierarchy -top {folder.top}",
+        *yosys.FLATTEN_ALL,
+        # The core's ports become the wrapper's, so that the core may do anything.
+        f"expose -evert t:{folder.core}",
+        *TO_GATES,
+    ]
+    netlist = Gates(subject.run(script, ["gates.blif"]) / "gates.blif")
+    miter = {"miter.v": _miter(folder, netlist).encode()}
+    script = ["read_verilog miter.v", "opt_merge", "opt_clean", "sat -prove same 1"]
+    if "no model found: SUCCESS" in (subject.run(script, [], miter) / "log").read_text():
+        return Verdict(_WRAPPER, PROVED)
+    return Verdict(_WRAPPER, FAILED, "they can change an output, or another register")
+
+
+def _miter(folder: Folder, netlist: Gates) -> str:
+    assert folder.bus
+    bus = BUSES[folder.bus]
+    endings = tuple(f".{register.port}" for register in _SECRETS)
+    to_core = [port for port in netlist.outputs if port.endswith(endings)]
+    secret = netlist.flip_flops_behind(net for port in to_core for net in netlist.ports[port])
+    driven = {gate.output for gate in netlist.gates}
+    free = [net for net in range(netlist.net_count) if net not in driven and net > ONE]
+    data = netlist.ports[bus.write_data]
+
+    lines = [f"module miter (input [{netlist.net_count - 1}:0] a, b, output same);"]
+    address = ", ".join(f"a[{net}]" for net in reversed(netlist.ports[bus.write_address]))
+    lines.append(f"wire [11:0] address = {{{address}}};")
+    windows = " || ".join(f"address[11:7] == {register.offset >> 7}" for register in _SECRETS)
+    lines.append(f"wire to_secret = {windows};")
+    for copy in "pq":
+        lines += [f"wire {copy}{ZERO} = 0, {copy}{ONE} = 1;"]
+        lines += [f"wire {copy}{net};" for net in sorted(driven.union(free))]
+        for kind, output, inputs in netlist.gates:
+            expression = _EXPRESSIONS[kind].format(*(f"{copy}{net}" for net in inputs))
+            lines.append(f"assign {copy}{output} = {expression};")
+    for net in free:
+        second = f"b[{net}]" if net in secret else f"a[{net}]"
+        if net in data:
+            # A set bit above m is refused, and is no part of the secret.
+            words = (folder.m - data.index(net) + 31) // 32
+            second = f"to_secret && address[6:2] < {words} ? b[{net}] : a[{net}]"
+        lines.append(f"assign p{net} = a[{net}], q{net} = {second};")
+
+    public = [net for port in netlist.outputs if port not in to_core for net in netlist.ports[port]]
+    public += [d for q, d in netlist.flip_flops.items() if q not in secret]
+    first, second = (", ".join(f"{copy}{net}" for net in public) for copy in "pq")
+    return "\n".join([*lines, f"assign same = {{{first}}} == {{{second}}};", "endmodule\n"])

@@ -1,0 +1,1 @@
+"""Runs requests through a folder's RTL, and judges the answers. Private."""

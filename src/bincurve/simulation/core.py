@@ -1,0 +1,83 @@
+"""Runs requests through the ports of a generated folder's core."""
+
+import os
+import secrets
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from bincurve.algebra.affine import Point
+from bincurve.algebra.curve import Curve
+from bincurve.errors import BadInput, CheckFailed
+from bincurve.formats import manifest, operands
+from bincurve.interface.ports import ACCEPT_WITHIN, IDLE_WITHIN
+from bincurve.simulation import build
+from bincurve.simulation.harness import Harness
+from bincurve.simulation.requests import Reply, Request, Result, decode, patience
+from bincurve.tools import process
+
+
+class Simulation:
+    """The RTL of a folder, as it was when `simulate` read it."""
+
+    def __init__(
+        self,
+        folder: manifest.Folder,
+        waves: Path | None = None,
+        max_cycles: int | None = None,
+        program: Sequence[int] = (),
+    ) -> None:
+        """A `program` is written through the program port before each run."""
+        self._folder, self._waves, self._program = folder, waves, program
+        self._max_cycles = max_cycles
+        inputs = {name: width for name, width in folder.ports.items() if name.endswith("_i")}
+        outputs = {name: width for name, width in folder.ports.items() if name not in inputs}
+        self._harness = Harness(folder.core, inputs, outputs)
+        self._rtl = folder.rtl()
+
+    def multiply(
+        self, k: int, point: Point | None = None, *, curve: Curve | str | None = None
+    ) -> Result:
+        """kP, from the RTL. P defaults to the base point. `curve` picks one of several."""
+        on = self._folder.choose(curve)
+        point = operands.checked(on.curve, k, point)
+        (reply,) = self._run(
+            [Request(on, k, point, {"entropy_i": secrets.randbits(self._folder.m)})]
+        )
+        if reply.result is None:
+            raise CheckFailed(f"the core failed: {reply.problem}")
+        return reply.result
+
+    def _run(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        command = build.simulator(self._rtl, self._harness, "core_bench.cpp", self._waves)
+        lines = [*self._program_lines(), *map(self._line, requests)]
+        with process.fed(command, "the simulation", lines) as bench:
+            for request in requests:
+                yield self._reply(request, bench.answer())
+
+    def _program_lines(self) -> Iterator[str]:
+        for address, word in enumerate(self._program):
+            inputs = {"program_address_i": address, "program_data_i": word}
+            yield f"0 0 0 0 0 {self._harness.request.pack(inputs)}"
+
+    def _line(self, request: Request) -> str:
+        limit = patience(request.on, self._max_cycles)
+        timing = (request.gap, request.stall, request.reset_at, limit, int(request.eager))
+        return " ".join([*map(str, timing), self._harness.request.pack(request.inputs())])
+
+    def _reply(self, request: Request, answer: str) -> Reply:
+        kind, _, rest = answer.partition(" ")
+        if kind == "waves":
+            raise BadInput(f"cannot write {self._waves}: {rest}")
+        if kind == "reset":
+            return Reply()
+        if kind != "result":
+            return Reply(problem=rest)
+        cycles, wait, *words = rest.split()
+        if int(wait) > ACCEPT_WITHIN + max(0, IDLE_WITHIN - request.gap):
+            return Reply(problem=f"the request was taken only after {wait} cycles")
+        return decode(request.on, self._harness.response.unpack(words), int(cycles))
+
+
+def simulate(path: str | os.PathLike[str]) -> Simulation:
+    """Opens a generated folder. The first request builds a simulator, which is then cached."""
+    return Simulation(manifest.load(Path(path)))

@@ -1,0 +1,109 @@
+// Runs a folder's C driver, one call for each line of input:
+//   CALL NUMBER OUTPUT_SIZE INPUT_COUNT, then each input as its size and its octets in hex
+// A size of -1 is a null pointer. The answer is "returned", the call's value and its output.
+// Meanwhile the driver's accesses go out as "read OFFSET" and "write OFFSET VALUE", and its need of
+// entropy as "random SIZE"; each waits for a reply. Buffers have their exact size, so that a
+// sanitizer sees an overrun.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Defines NAMED(suffix), for the driver's names, and OCTET_CALLS.
+#include "host_calls.h"
+
+enum { BASE = 0x4000, MOST_INPUTS = 8, UNWRITTEN = 0xA5 };
+
+typedef struct {
+  uint8_t *octets;
+  size_t size;
+} buffer;
+
+static long long next_number(void) {
+  long long number;
+  fflush(stdout);
+  if (scanf("%lld", &number) != 1) exit(0);
+  return number;
+}
+
+static void read_octets(uint8_t *octets, size_t size) {
+  for (size_t i = 0; i < size; i++) {
+    unsigned octet;
+    if (scanf("%2x", &octet) != 1) exit(1);
+    octets[i] = (uint8_t)octet;
+  }
+}
+
+static buffer next_buffer(void) {
+  const long long size = next_number();
+  buffer given = {NULL, 0};
+  if (size < 0) return given;
+  given.size = (size_t)size;
+  given.octets = malloc(given.size);
+  read_octets(given.octets, given.size);
+  return given;
+}
+
+uint32_t NAMED(read32)(uintptr_t address) {
+  printf("\n@read %lld\n", (long long)address - BASE);
+  return (uint32_t)next_number();
+}
+
+void NAMED(write32)(uintptr_t address, uint32_t value) {
+  printf("\n@write %lld %lu\n", (long long)address - BASE, (unsigned long)value);
+  next_number();
+}
+
+static int random_octets(void *context, uint8_t *octets, size_t size) {
+  (void)context;
+  printf("\n@random %lu\n", (unsigned long)size);
+  if (next_number() != 0) return 1;
+  read_octets(octets, size);
+  return 0;
+}
+
+static long load_program(NAMED(device) *device, buffer given) {
+  const size_t count = given.size / 2;
+  uint16_t *words = malloc(count * sizeof *words);
+  for (size_t i = 0; i < count; i++)
+    words[i] = (uint16_t)(given.octets[2 * i] << 8 | given.octets[2 * i + 1]);
+  const long result = NAMED(load_program)(device, words, count);
+  free(words);
+  return result;
+}
+
+static long dispatch(NAMED(device) *device, const char *call, unsigned number, const buffer *inputs,
+                     uint8_t *output) {
+#define IS(name) (strcmp(call, name) == 0)
+#define INPUT(index) inputs[index].octets, inputs[index].size
+  OCTET_CALLS
+  if (IS("init")) return NAMED(init)(device, BASE, number);
+  if (IS("field_bytes")) return (long)NAMED(field_bytes)(device);
+  if (IS("load_program")) return load_program(device, inputs[0]);
+  if (IS("enable_interrupt")) NAMED(enable_interrupt)(device, (int)number);
+  else if (IS("abort")) NAMED(abort)(device);
+  else if (IS("set_timeout")) device->timeout = number;
+  else if (IS("set_random")) device->random = number ? random_octets : NULL;
+  else exit(1);
+  return 0;
+}
+
+int main(void) {
+  NAMED(device) device;
+  for (char call[64]; scanf("%63s", call) == 1; fflush(stdout)) {
+    const unsigned number = (unsigned)next_number();
+    const size_t output_size = (size_t)next_number(), count = (size_t)next_number();
+    buffer inputs[MOST_INPUTS] = {{NULL, 0}};
+    for (size_t i = 0; i < count; i++) inputs[i] = next_buffer();
+    uint8_t *output = malloc(output_size);
+    if (output_size) memset(output, UNWRITTEN, output_size);
+
+    const long result = dispatch(&device, call, number, inputs, output);
+
+    printf("\n@returned %ld ", result);
+    for (size_t i = 0; i < output_size; i++) printf("%02x", output[i]);
+    puts("");
+    for (size_t i = 0; i < count; i++) free(inputs[i].octets);
+    free(output);
+  }
+  return 0;
+}

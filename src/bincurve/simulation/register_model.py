@@ -1,0 +1,112 @@
+"""What the datasheet says that the registers do, as a model to hold the RTL to.
+
+It knows nothing of time or of curves: its user says when a result has come, and what it is.
+"""
+
+from collections.abc import Mapping
+
+from bincurve.formats.manifest import Folder
+from bincurve.interface import registers as regmap
+from bincurve.interface.registers import Code, Register
+
+
+class RegisterModel:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self.registers = regmap.present(folder.ports)
+        self._by_address = {address: r for r in self.registers for address in r.addresses}
+        self._constants = {
+            regmap.ID: regmap.IDENTITY,
+            regmap.VERSION: regmap.MAP_VERSION,
+            regmap.FIELD: len(folder.curves) << 16 | folder.m,
+            regmap.FEATURES: regmap.features(
+                folder.ports, normal_basis=folder.normal_basis, constant_time=folder.constant_time
+            ),
+        }
+        self.commands = [regmap.COMMAND_MULTIPLY.value]
+        self.values: dict[Register, int] = {}
+        self.reset()
+
+    @property
+    def busy(self) -> bool:
+        return self.values[regmap.STATUS] == regmap.STATUS_BUSY
+
+    @property
+    def irq(self) -> bool:
+        return bool(self.values[regmap.IRQ_ENABLE] and self.values[regmap.IRQ_STATUS])
+
+    def name_of(self, address: int) -> str:
+        register = self._by_address.get(address & ~3)
+        if register is None:
+            return f"{address:#05x}"
+        word = (address - register.offset) // 4
+        return f"word {word} of {register.name}" if register.is_window else register.name
+
+    def reset(self) -> None:
+        self.values = dict.fromkeys(self.registers, 0) | self._constants
+
+    def finish(self, outputs: Mapping[str, int]) -> None:
+        """The core has put these values on its result ports."""
+        self.values |= {r: outputs[r.port] for r in self.registers if r.port in outputs}
+        status = outputs["status_o"] << regmap.STATUS_RESULT_SHIFT
+        self.values |= {regmap.STATUS: status | regmap.STATUS_DONE, regmap.IRQ_STATUS: 1}
+
+    def read(self, address: int) -> int | None:
+        """None if the access is refused."""
+        register = self._by_address.get(address & ~3)
+        if register is None:
+            self.values[regmap.ERROR] = regmap.ERROR_UNMAPPED.value
+            return None
+        if register.access == "w":
+            return 0
+        return self.values[register] >> 8 * (address - register.offset & ~3) & 0xFFFFFFFF
+
+    def write(self, address: int, data: int, strobes: int) -> bool:
+        """Whether the access is accepted."""
+        register = self._by_address.get(address & ~3)
+        if register is None or register.access == "r":
+            self.values[regmap.ERROR] = regmap.ERROR_UNMAPPED.value
+            return False
+        lanes = sum(0xFF << 8 * lane for lane in range(4) if strobes >> lane & 1)
+        shift = 8 * (address - register.offset & ~3)
+        value, mask = (data & lanes) << shift, lanes << shift
+        if cause := self._objection(register, value, mask):
+            self.values[regmap.ERROR] = cause.value
+            return False
+        if register is regmap.COMMAND:
+            self._obey(value)
+        elif register is regmap.ERROR:
+            self.values[register] = 0
+        elif register is regmap.IRQ_STATUS:
+            self.values[register] &= ~value
+        else:
+            self.values[register] = self.values[register] & ~mask | value
+        return True
+
+    def _objection(self, register: Register, value: int, mask: int) -> Code | None:
+        if register is regmap.COMMAND and value == regmap.COMMAND_ABORT.value:
+            return None
+        if self.busy and (register.port or register is regmap.COMMAND):
+            return regmap.ERROR_BUSY
+        return None if self._takes(register, value, mask) else regmap.ERROR_RANGE
+
+    def _takes(self, register: Register, value: int, mask: int) -> bool:
+        folder = self._folder
+        if register is regmap.COMMAND:
+            return value in self.commands
+        if register is regmap.IRQ_ENABLE:
+            return value <= 1
+        if register is regmap.CURVE:
+            return value < len(folder.curves)
+        if register is regmap.PROGRAM:
+            return mask == 0xFFFFFFFF and value >> 16 + folder.ports["program_address_i"] == 0
+        return not register.is_window or value >> folder.m == 0
+
+    def _obey(self, command: int) -> None:
+        """Abort clears every window. A start drops the result, and the core takes the secrets."""
+        aborts = command == regmap.COMMAND_ABORT.value
+        for register in self.registers:
+            if register.is_window and (aborts or register.access != "rw"):
+                self.values[register] = 0
+        self.values |= {regmap.ERROR: 0, regmap.IRQ_STATUS: 0}
+        self.values[regmap.STATUS] = 0 if aborts else regmap.STATUS_BUSY

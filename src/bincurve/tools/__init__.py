@@ -1,0 +1,1 @@
+"""Outside programs, and the cache of their work. Private."""

@@ -1,0 +1,30 @@
+"""The limits on LUTs that are quick to check. `make bench` measures them all."""
+
+import pytest
+
+from bincurve.formats import manifest
+from bincurve.measure import xc7
+from bincurve.tools.process import DEFAULT_TIMEOUT
+
+
+def luts(folder, top):
+    return xc7.measure(folder, top, DEFAULT_TIMEOUT)["luts"]
+
+
+def test_small_and_its_largest_wrapper(generate):
+    folder = manifest.load(generate("B-163", "small", bus="axi4-lite"))
+    assert luts(folder, folder.core) <= 1_000
+    assert luts(folder, folder.top) - luts(folder, folder.core) <= 600
+
+
+@pytest.mark.parametrize(
+    ("preset", "limit"),
+    [
+        ("fast", 8_300),
+        pytest.param("balanced", 4_200, marks=pytest.mark.slow),
+        pytest.param("fastest", 33_000, marks=pytest.mark.slow),
+    ],
+)
+def test_the_larger_presets(preset, limit, generate):
+    folder = manifest.load(generate("B-163", preset))
+    assert luts(folder, folder.core) <= limit

@@ -1,0 +1,84 @@
+"""A random design is refused if the manual says so; otherwise it builds, lints and verifies."""
+
+import os
+from math import ceil
+from random import Random
+
+import pytest
+from support import assert_lint_clean, assert_verifies, irreducible, small_curve
+
+import bincurve
+from bincurve.arch.options import FABRICS, OPTIONS
+from bincurve.arch.presets import PRESETS
+from bincurve.interface.buses import BUSES
+
+DRAWS = int(os.environ.get("DRAWS", 12))
+
+
+def random_curve(random):
+    m = random.randint(4, 9)
+    a, b = (
+        random.choice([least, 1, *random.choices(range(least, 1 << m), k=2)]) for least in (0, 1)
+    )
+    return small_curve(random.choice(irreducible(m)), a, b)
+
+
+def draw(seed):
+    random = Random(seed)
+    preset = random.choice(list(PRESETS.values()))
+    options = {}
+    for option in (OPTIONS[name] for name in preset.defaults if random.random() < 0.4):
+        values = [True, False] if option.switch else [*option.numbers[:7], *option.words]
+        options[option.name] = random.choice(values)
+    options |= {"fabric": random.choice(FABRICS), "bus": random.choice([None, None, None, *BUSES])}
+    return [random_curve(random) for _ in range(random.choice([1, 1, 1, 2]))], preset, options
+
+
+def reasons_to_refuse(curves, settings):
+    """The limits in docs/presets.md, each as words of its message. There may be no others."""
+    m, several = max(curve.m for curve in curves), len(curves) > 1
+    interleaved = settings.get("multiplier") == "interleaved"
+    reasons = {"is given twice": len(set(curves)) < len(curves)}
+    if "program" in settings:
+        hardened = settings["check-result"] or settings["randomize"]
+        reasons["holds one curve"] = several
+        reasons["normal basis"] = any(curve.m % 8 == 0 for curve in curves)
+        reasons["ways is"] = settings["ways"] > m
+        reasons["only by the program ladder"] = hardened and settings["program"] != "ladder"
+    elif "digit" in settings:
+        digit = {"m/3": ceil(m / 3), "m/4": ceil(m / 4)}.get(settings["digit"], settings["digit"])
+        reasons["interleaves anyway"] = interleaved
+        reasons["subwords is"] = settings["subwords"] > min(m, digit)
+    elif "affine" in settings:
+        reasons["wired for one curve"] = several
+        reasons["needs affine=true"] = settings["check-result"] and not settings["affine"]
+    else:
+        one = settings["multipliers"] == 1
+        reasons["needs stages=0"] = interleaved and settings["stages"] > 0
+        reasons["at least one stage"] = one and settings["stages"] == 0
+        reasons["set powers=0"] = one and settings["powers"] > 0
+        reasons["wired for one curve"] = several and not one
+    return [words for words, applies in reasons.items() if applies]
+
+
+def design_unless_refused(seed):
+    curves, preset, options = draw(seed)
+    reasons = reasons_to_refuse(curves, {**preset.defaults, **options})
+    if not reasons:
+        return bincurve.Design(curves, preset.name, **options)
+    with pytest.raises(bincurve.BincurveError, match="|".join(reasons)):
+        bincurve.Design(curves, preset.name, **options)
+    return None
+
+
+@pytest.mark.parametrize("seed", range(DRAWS))
+def test_a_random_design_is_right(seed, tmp_path):
+    if design := design_unless_refused(seed):
+        design.write(tmp_path)
+        assert_lint_clean(tmp_path)
+        assert_verifies(tmp_path)
+
+
+def test_many_more_designs_build():
+    built = [design_unless_refused(-seed) for seed in range(1, 61)]
+    assert sum(design is not None for design in built) > len(built) / 2
