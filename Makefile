@@ -4,7 +4,7 @@ TOOLS := .tools
 # The folder with NIST's KeyPair.rsp, PKV.rsp and KAS_ECC_CDH_PrimitiveTest.txt, if you have them.
 NIST_VECTORS ?= $(wildcard ../shared/vectors)
 
-export PATH := $(CURDIR)/$(VENV)/bin:$(PATH):$(CURDIR)/$(TOOLS)/bin
+export PATH := $(CURDIR)/$(VENV)/bin:$(CURDIR)/$(TOOLS)/bin:$(PATH)
 export NIST_VECTORS := $(abspath $(NIST_VECTORS))
 
 .PHONY: demo soc test test-full fuzz lint bench tools clean
@@ -42,7 +42,7 @@ clean:
 
 $(VENV)/.product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --constraint constraints.txt --editable .
+	$(VENV)/bin/pip install --quiet --constraint constraints.txt --editable ".[native]"
 	touch $@
 
 $(VENV)/.development: $(VENV)/.product

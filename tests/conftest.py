@@ -37,6 +37,15 @@ def generate(tmp_path):
 
 
 @pytest.fixture
+def shared_inputs():
+    """Files from the field, which lie beside NIST's."""
+    path = Path(os.environ.get("NIST_VECTORS", "")).parent / "inputs"
+    if not (path / "cases.json").is_file():
+        pytest.skip("there is no folder `inputs` beside NIST_VECTORS")
+    return path
+
+
+@pytest.fixture
 def nist_files():
     names = ("KeyPair.rsp", "PKV.rsp", "KAS_ECC_CDH_PrimitiveTest.txt")
     paths = [Path(os.environ.get("NIST_VECTORS", "")) / name for name in names]

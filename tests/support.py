@@ -1,10 +1,13 @@
 """Small curves, and ways to drive the product and its oracles."""
 
 import json
+import re
 import subprocess
 import sys
 from functools import cache
 from itertools import combinations, cycle
+
+import pyslang
 
 import bincurve
 from bincurve.algebra.affine import Group
@@ -93,6 +96,30 @@ def assert_lint_clean(path):
     assert "%" not in tool("verilator", "--lint-only", "-Wall", "-f", "files.f", cwd=path).stderr
     assert not any("lint_off" in source.read_text() for source in path.glob("rtl/*"))
     tool("iverilog", "-g2012", "-t", "null", "-f", "files.f", cwd=path)
+    sources = [(path / name).read_text() for name in (path / "files.f").read_text().split()]
+    assert slang_diagnostics(sources) == ""
+    for text in sources:
+        assert_plain_subset(text)
+
+
+def slang_diagnostics(sources):
+    compilation = pyslang.ast.Compilation()
+    text = "".join(["`default_nettype none\n", *sources])
+    compilation.addSyntaxTree(pyslang.syntax.SyntaxTree.fromText(text))
+    found = compilation.getAllDiagnostics()
+    return pyslang.DiagnosticEngine.reportAll(compilation.sourceManager, found)
+
+
+def assert_plain_subset(text):
+    """What Libero, Quartus Standard and Icarus 11 are reported to need, and Vivado's attributes."""
+    code = re.sub(r"//.*", "", text)
+    (module,) = re.findall(r"^module (\w+)", code, re.M)
+    assert len(re.findall(rf"\b{module}\b", code)) == 1, "it instantiates itself"
+    assert "(genvar" not in code
+    assert not any(f"{name} +=" in code for name in re.findall(r"genvar (\w+)", code))
+    assert "begin : g_" not in re.sub(r"\bgenerate\b.*?\bendgenerate\b", "", code, flags=re.S)
+    attributes = set(re.findall(r"\(\* (.*) \*\)", code))
+    assert attributes <= {'keep_hierarchy = "yes"', 'ram_style = "block"'}
 
 
 def run_testbench(path):

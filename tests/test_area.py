@@ -22,7 +22,7 @@ def test_small_and_its_largest_wrapper(generate):
     [
         ("fast", 8_300),
         pytest.param("balanced", 4_200, marks=pytest.mark.slow),
-        pytest.param("fastest", 33_000, marks=pytest.mark.slow),
+        pytest.param("fastest", 32_000, marks=pytest.mark.slow),
     ],
 )
 def test_the_larger_presets(preset, limit, generate):

@@ -15,7 +15,7 @@ K163 = bincurve.curve("K-163")
 def test_lists():
     assert "dstu257pb" in cli("curves").stdout
     assert "segment=14" in cli("presets").stdout
-    assert len([row for row in cli_json("curves") if "poly" in row]) == 28
+    assert len([row for row in cli_json("curves") if "poly" in row]) == 47
     assert cli_json("presets")[0]["name"] == "fast"
 
 
@@ -128,3 +128,10 @@ def test_report_counts_what_synthesis_made(generate):
     assert 3 < figures["lut_levels"] < 20
     assert figures["brams"] == 0
     assert {"multipliers", "control", "register file"} <= figures["units"].keys()
+
+
+def test_help():
+    for command in ((), ("generate",), ("mul",)):
+        shown = cli(*command, "-h").stdout
+        assert "Usage: bincurve" in shown
+        assert "<bool>" not in shown

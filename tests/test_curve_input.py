@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from support import TOY, cli, cli_json, tool
@@ -14,6 +15,11 @@ K163 = catalogue.to_row(bincurve.curve("K-163"))
 )
 def test_usual_spellings(name):
     assert bincurve.curve(name).name == "sect163r2"
+
+
+def test_the_names_of_dstu_curves():
+    assert bincurve.curve("DSTU_ONB_173").name == "dstu173onb"
+    assert bincurve.curve("DSTU_PB_257").name == "dstu257pb"
 
 
 @pytest.mark.parametrize(
@@ -58,14 +64,45 @@ def test_openssl_parameters(form, encoding, tmp_path):
     assert bincurve.curve(tmp_path / "p").name == "sect233k1"
 
 
-def test_an_unknown_curve_needs_explicit_parameters(tmp_path):
-    command = ("openssl", "ecparam", "-name", "c2pnb176v1", "-out", tmp_path / "p")
-    tool(*command)
+def test_every_curve_that_openssl_names(tmp_path):
+    listing = tool("openssl", "ecparam", "-list_curves").stdout
+    binary = []
+    for name in re.findall(r"^  (\S+?) *:", listing, re.M):
+        command = ("openssl", "ecparam", "-name", name, "-out", tmp_path / "p")
+        tool(*command, "-param_enc", "explicit", "-text")
+        if "prime-field" in (tmp_path / "p").read_text():
+            with pytest.raises(bincurve.BincurveError, match="prime curve"):
+                bincurve.curve(name)
+            continue
+        spelled_out = bincurve.curve(tmp_path / "p")
+        assert (spelled_out, spelled_out.name) == (bincurve.curve(name), bincurve.curve(name).name)
+        if not name.startswith("Oakley"):  # which have no OID
+            tool(*command)
+            assert bincurve.curve(tmp_path / "p") == spelled_out
+        binary.append(name)
+    assert len(binary) >= 42
+
+
+def test_an_unknown_oid_needs_explicit_parameters(tmp_path):
+    (tmp_path / "p").write_bytes(bytes.fromhex("06032a0304"))
     with pytest.raises(bincurve.BincurveError, match="param_enc explicit"):
         bincurve.curve(tmp_path / "p")
-    tool(*command, "-param_enc", "explicit")
-    curve = bincurve.curve(tmp_path / "p")
-    assert (curve.poly, curve.h) == ((176, 43, 2, 1, 0), 0xFF6E)
+
+
+@pytest.mark.parametrize("comment", ["// mine", "# mine", "/* mine */"])
+def test_json_with_a_comment_is_called_bad_json(comment, tmp_path):
+    (tmp_path / "c").write_text(f"{comment}\n{json.dumps(K163)}")
+    with pytest.raises(bincurve.BincurveError, match="not valid JSON"):
+        bincurve.curve(tmp_path / "c")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Крива №1", "utf-8"), ("Крива №1", "utf-16"), ("Café €", "cp1252")]
+)
+def test_a_name_in_any_script_reaches_the_datasheet(name, encoding, generate, tmp_path):
+    row = catalogue.to_row(TOY) | {"name": name}
+    (tmp_path / "c.json").write_text(json.dumps(row, ensure_ascii=False), encoding)
+    assert f"### {name}\n" in (generate(tmp_path / "c.json") / "datasheet.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["named_curve", "explicit"])

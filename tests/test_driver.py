@@ -5,8 +5,10 @@ from driving import STRICT, device_of, encoded
 from support import TOY, assert_verifies, openssl_key, openssl_secret, small_curve, tool
 
 import bincurve
-from bincurve.formats import operands
+from bincurve.formats import manifest, operands
 from bincurve.interface.calls import Returned
+from bincurve.interface.registers import COMMAND, COMMAND_MULTIPLY, X
+from bincurve.simulation import bus, driver
 
 ZIGBEE = [bincurve.curve("K-163"), bincurve.curve("K-283")]
 
@@ -83,3 +85,28 @@ def test_loading_a_program(generate):
         negate = bytes.fromhex("1101 d001")
         assert call.running.control("load_program", 0, negate) == Returned.OK
         assert call("multiply", 9, None) == encoded((TOY.gx, TOY.gx ^ TOY.gy), TOY)
+
+
+def test_init_refuses_a_core_for_another_curve_of_the_same_field(generate):
+    ours, other = (
+        manifest.load(generate(curve, "hpecc", bus="apb"))
+        for curve in (TOY, small_curve(TOY.poly, 0, 0x35))
+    )
+    with bus.connected(other) as top, driver.running([driver.compiled(ours)], top) as running:
+        assert running.init(ours.curves[0]) == Returned.WRONG_DEVICE
+
+
+def test_a_lost_command_is_a_fault_that_leaves_no_operand(generate, monkeypatch):
+    with device_of(generate(TOY, "hpecc", bus="apb")) as call:
+        top = call.running.bus
+        write, lost = top.write, (COMMAND.offset, COMMAND_MULTIPLY.value)
+        monkeypatch.setattr(top, "write", lambda *access: access == lost or write(*access))
+        assert call("multiply", 5, None) == Returned.FAULT
+        assert top.read(X.offset).data == 0
+
+
+def test_the_barrier_can_be_replaced(generate, tmp_path):
+    source = generate(TOY, bus="apb") / "driver/bincurve.c"
+    hook = ("-DBINCURVE_BARRIER()=my_fence()", "-Wno-implicit-function-declaration")
+    tool("gcc", "-std=c99", *hook, "-c", source, "-o", tmp_path / "c.o")
+    assert "my_fence" in tool("nm", "-u", tmp_path / "c.o").stdout

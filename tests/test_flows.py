@@ -19,8 +19,17 @@ from bincurve.algebra import catalogue
 from bincurve.explore import labels
 from bincurve.explore.present import Mark, pareto_front
 from bincurve.formats import manifest
+from bincurve.measure import sweep as cluster_jobs
+from bincurve.measure.report import Target
 from bincurve.proofs.subject import Subject
 from bincurve.tools import yosys
+
+LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "worker_dashboard_address": "127.0.0.1:0",
+    "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False},
+}
 
 
 @pytest.mark.parametrize("target", ["ecp5", "ice40"])
@@ -115,13 +124,7 @@ def test_explore_resumes_after_a_kill(sweep, tmp_path):
 
 def test_explore_on_a_cluster_outlives_failed_jobs(sweep, tmp_path, monkeypatch):
     monkeypatch.setenv("BINCURVE_CACHE", str(tmp_path / "workers"))
-    loopback = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "worker_dashboard_address": "127.0.0.1:0",
-    }
-    loopback["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
-    with LocalCluster(n_workers=1, threads_per_worker=2, scheduler_port=0, **loopback) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=2, scheduler_port=0, **LOOPBACK) as cluster:
         # The client can run no tool and has no cache, so every figure comes from the workers.
         monkeypatch.setenv("BINCURVE_CACHE", "/dev/null/none")
         remote = (*sweep, "--scheduler", cluster.scheduler_address)
@@ -129,6 +132,19 @@ def test_explore_on_a_cluster_outlives_failed_jobs(sweep, tmp_path, monkeypatch)
         summary = cli_json(*remote)
     assert summary["measured"] > 1
     assert "failed" not in summary
+
+
+def test_explore_refuses_a_cluster_with_no_workers_or_another_version(monkeypatch):
+    monkeypatch.setattr(cluster_jobs, "_CONNECT_SECONDS", 2)
+    with LocalCluster(n_workers=0, scheduler_port=0, **LOOPBACK) as cluster:
+        arguments = ({"job": dict}, Target("xc7"), None, cluster.scheduler_address)
+        with pytest.raises(bincurve.BincurveError, match="has no workers"):
+            next(cluster_jobs.on_cluster(*arguments))
+        cluster.scale(1)
+        cluster.wait_for_workers(1)
+        monkeypatch.setattr(cluster_jobs, "VERSION", "99")
+        with pytest.raises(bincurve.BincurveError, match="needs bincurve 99, but it has"):
+            next(cluster_jobs.on_cluster(*arguments))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import EXHAUSTIVE, TOY, cli, edit, run_testbench, tool
+from support import EXHAUSTIVE, TOY, assert_lint_clean, cli, edit, run_testbench, tool
 
 import bincurve
 
@@ -35,28 +35,6 @@ def test_the_datasheet_warns(generate):
     assert "Warning" not in strong
     last_cycle = bincurve.Design("K-233").cycles - 1
     assert re.search(rf"\| {last_cycle} \| FINISH_\d+ \| .*release", strong)
-
-
-def test_only_an_untouched_folder_is_replaced(generate):
-    path, other = generate(TOY), bincurve.Design(TOY, "llecc")
-    other.write(path)
-    for name in ("notes.txt", "rtl/bincurve_core.sv", "manifest.json"):
-        before = (path / name).read_text() if (path / name).exists() else ""
-        (path / name).write_text(before.replace('"lut6"', '"lut4"') + "\n")
-        changed = files(path)
-        with pytest.raises(bincurve.BincurveError, match="--force"):
-            other.write(path)
-        assert files(path) == changed
-        other.write(path, force=True)
-    assert not (path / "notes.txt").exists()
-    assert [p.name for p in path.parent.iterdir()] == [path.name]
-
-
-def test_force_spares_the_current_folder(tmp_path):
-    (tmp_path / "work").write_text("mine")
-    done = cli("generate", "--curve", "K-163", "-o", ".", "--force", cwd=tmp_path, status=2)
-    assert "not even --force" in done.stderr
-    assert (tmp_path / "work").read_text() == "mine"
 
 
 @pytest.mark.parametrize(
@@ -90,6 +68,7 @@ def test_two_cores_fit_in_one_design(generate):
     [
         ([TOY, EXHAUSTIVE[0]], "fast", {}),
         (TOY, "llecc", {}),
+        (TOY, "microcoded", {}),
         (TOY, "pdpa", {"affine": False}),
         ([TOY, EXHAUSTIVE[0]], "word-serial", {"bus": "apb", "randomize": True}),
         (TOY, "pdpa", {"bus": "wishbone", "affine": False}),
@@ -121,5 +100,29 @@ def test_the_testbench_under_verilator_and_fusesoc(generate, monkeypatch):
     )
     assert "PASS" in tool(path / "obj_dir/Vbincurve_tb").stdout
     fusesoc = (Path(sys.executable).with_name("fusesoc"), "--cores-root", ".", "run", "--target")
-    assert "PASS" in tool(*fusesoc, "sim", "bincurve:generated:bincurve", cwd=path).stdout
-    tool(*fusesoc, "lint", "bincurve:generated:bincurve", cwd=path)
+    runs = [tool(*fusesoc, t, "bincurve:generated:bincurve", cwd=path) for t in ("sim", "lint")]
+    assert "PASS" in runs[0].stdout
+    assert not any("deprecated" in (run.stdout + run.stderr).lower() for run in runs)
+
+
+@pytest.mark.parametrize("name", ["synopsys", "verilator", "pragma", "synthesis"])
+def test_a_name_never_begins_a_comment_and_so_is_no_pragma(name, generate):
+    path = generate(TOY, name=name, bus="apb")
+    assert_lint_clean(path)
+    assert not any(re.search(rf"//\s*{name}", p.read_text()) for p in path.rglob("*.sv"))
+
+
+@pytest.mark.parametrize("name", ["stdint", "StdDef"])
+def test_a_name_that_would_hide_a_c_header_is_refused(name):
+    with pytest.raises(bincurve.BincurveError, match="would hide the C library's"):
+        bincurve.Design(TOY, name=name, bus="apb")
+
+
+@pytest.mark.parametrize("preset", ["fast", "small", "fastest", "microcoded"])
+def test_the_testbench_under_debians_icarus(preset, generate):
+    icarus = Path("/usr/bin/iverilog")
+    if not icarus.exists():
+        pytest.skip("the system has no Icarus of its own")
+    path = generate(TOY, preset, bus="apb")
+    tool(icarus, "-g2012", "-o", "tb.vvp", "-f", "files.f", "tb/bincurve_tb.sv", cwd=path)
+    assert "PASS" in tool("timeout", "60", icarus.with_name("vvp"), "tb.vvp", cwd=path).stdout

@@ -14,7 +14,7 @@ from bincurve.algebra import catalogue
 from bincurve.algebra.basis import NORMAL, in_basis
 from bincurve.asm import source
 from bincurve.asm.expand import Target
-from bincurve.formats import cavp, manifest, operands
+from bincurve.formats import cavp, folder_state, manifest, operands
 
 K163 = bincurve.curve("K-163")
 
@@ -52,7 +52,11 @@ def read_program(path):
 
 def read_folder(path):
     folder = manifest.load(path.parent)
-    return folder.rtl(), folder.curves[0].port_field(), manifest.is_untouched(path.parent)
+    return (
+        folder.rtl(),
+        folder.curves[0].port_field(),
+        folder_state.inspect(path.parent).is_untouched,
+    )
 
 
 READERS = {

@@ -9,7 +9,7 @@ import time
 import pytest
 from support import TOY, cli, cli_json
 
-from bincurve.formats import manifest
+from bincurve.formats import folder_state, manifest
 
 BINCURVE = [sys.executable, "-m", "bincurve"]
 
@@ -38,14 +38,15 @@ def dying(self, target):
 pathlib.Path.rename = dying
 bincurve.Design("sect113r1").write({str(path)!r})"""
     assert subprocess.run([sys.executable, "-c", killer]).returncode == -signal.SIGKILL
-    assert manifest.is_untouched(path) if nth == 1 else not path.exists()
+    assert folder_state.inspect(path).is_untouched if nth == 1 else not path.exists()
     cli("generate", "--curve", "sect113r1", "-o", path)
+    assert [p.name for p in path.parent.iterdir()] == [path.name]
 
 
 def test_generate_on_a_full_disk(generate):
     path = generate(TOY)
     with_little_room("generate", "--curve", "K-163", "-o", path)
-    assert manifest.is_untouched(path)
+    assert folder_state.inspect(path).is_untouched
     assert manifest.load(path).m == TOY.m
     assert [p.name for p in path.parent.iterdir()] == [path.name]
 
@@ -61,9 +62,39 @@ def test_a_simulator_build_cut_short(generate, tmp_path, monkeypatch):
             time.sleep(0.01)
         first.send_signal(signal.SIGKILL)
     assert cli_json(*command)["x"] == f"{TOY.gx:02x}"
+    assert not list(tmp_path.glob("cache/*/*.work*"))
 
 
 def test_explore_on_a_full_disk(tmp_path):
     limits = ("--max-cycles", "130", "-o", tmp_path / "sweep")
     with_little_room("explore", "--curve", "sect113r1", "--target", "xc7", *limits)
     assert not (tmp_path / "sweep/plot.png").exists()
+
+
+def test_waves_on_a_full_disk(generate):
+    done = cli("mul", generate(TOY), "--scalar", "1", "--waves", "/dev/full", status=2)
+    assert "No space left" in done.stderr
+
+
+@pytest.mark.parametrize("moment", ["loading", "compiling"])
+def test_ctrl_c_is_quiet_and_prompt(moment, generate, tmp_path, monkeypatch):
+    monkeypatch.setenv("BINCURVE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("BINCURVE_SIMULATOR", "cxxrtl")
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1" if moment == "loading" else "")
+    command = [*BINCURVE, "mul", generate("sect113r1"), "--scalar", "1"]
+
+    def as_from_a_terminal():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=as_from_a_terminal
+    ) as run:
+        if moment == "loading":
+            next(line for line in run.stderr if "typer" in line)
+        while moment == "compiling" and not list(tmp_path.glob("cache/simulators/*/harness.cc")):
+            assert run.poll() is None
+            time.sleep(0.01)
+        run.send_signal(signal.SIGINT)
+        assert "Traceback" not in run.stderr.read()
+    assert run.returncode in (130, -signal.SIGINT)
+    assert not [path for path in tmp_path.glob("cache/simulators/*") if path.is_dir()]

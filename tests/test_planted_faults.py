@@ -144,18 +144,18 @@ def test_prove_finds_a_wrong_unit_under_another_name(planted):
         ("bare", "sequencer", "rst_i || step_done", "step_done", "reset leads to idle"),
         ("bare", "key", "== '1;", "== '1 || &lower_bits_q;", "no operand influences"),
         ("bare", "key", "position_nq == '1;", "1'b0;", "every request .* still low"),
-        ("bare", "core", "input  logic rst_i,", "input logic rst_i, test_i,", "differs in test_i"),
+        ("bare", "core", "wire rst_i,", "wire rst_i, test_i,", "differs in test_i"),
         ("wishbone", "registers", "default: window = '0;", "default: window = k;", "passes K"),
         ("apb", "registers", "(writes && register == X)", "(writes && address_i[8])", "passes K"),
         ("axi", "registers", "= irq_status_q &&", "= (irq_status_q ^ k[0]) &&", "passes K"),
-        ("small", "digits", "'(other_a_i)", "'(other_a_i ^ other_a_i[5])", "mul_serial is right"),
+        ("small", "digits", "other_a_i};", "other_a_i ^ other_a_i[5]};", "mul_serial is right"),
         ("small", "mul_serial", "b_q <= PRESET;", "b_q <= PRESET ^ 1;", "mul_serial is right"),
         ("small", "mul_serial", "last ? sum_d : '0", "last ? sum_d : p_o", "clear between"),
         ("small", "mul_serial", "more ? sum_d : '0", "more || last ? sum_d : '0", "is right"),
         ("small", "digits", "more_o && !all_zero_o", "more_o && digit_o != '0", "is zero .* bit"),
         ("small", "datapath", "(product_start_i)", "(product_start_i || test_z1_zero_i)", "busy"),
         ("small", "datapath", "      .wipe_i,", ".wipe_i(wipe_i || write_enable_i),", "wipe_i may"),
-        ("processor", "mul_normal", "(M - WAYS) : '0", "(M - WAYS) : sum_q", "mul_normal is right"),
+        ("processor", "mul_normal", "WAYS) : '0", "WAYS) : sum_q", "mul_normal is right"),
     ],
 )
 def test_prove_finds_a_fault(design, module, old, new, failure, planted):
@@ -167,4 +167,4 @@ def test_a_key_dependent_program_is_called_so(generate):
     path = generate(TOY, "microcoded", program="affine")
     assert re.search(r"depends on the key .* k = 0x1 takes \d+ cycles", cli("prove", path).stdout)
     edit(path / "manifest.json", '"constant_time": false', '"constant_time": true')
-    assert cli_json("prove", path, status=1)["failed"] == 1
+    assert "no operand influences" in failed_proofs(path)

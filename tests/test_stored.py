@@ -9,7 +9,7 @@ from support import TOY, assert_verifies, cli_json
 
 import bincurve
 from bincurve.explore.store import Store
-from bincurve.formats import manifest
+from bincurve.formats import folder_state, manifest
 from bincurve.simulation import bus, driver
 from bincurve.simulation.driver_checks import DriverChecks
 
@@ -22,7 +22,7 @@ def test_a_curve_file():
 
 def test_a_generated_folder_and_its_microcode():
     core = FORMAT_1 / "core"
-    assert manifest.is_untouched(core)
+    assert folder_state.inspect(core).is_untouched
     assert_verifies(core)
     expected = cli_json("mul", core, "--scalar", "5b")
     for program in ([core], [core / "program.hex", "--curve", FORMAT_1 / "curve.json"]):

@@ -14,11 +14,15 @@ from bincurve.emit import folder
 from bincurve.emit.spec import DEFAULT_NAME, PROGRAM_SOURCE, Spec
 from bincurve.emit.write import write_folder
 from bincurve.errors import BadInput, excerpt
-from bincurve.formats import curves
+from bincurve.formats import curves, text
 from bincurve.formats.manifest import Folder
 from bincurve.interface.buses import BUSES
+from bincurve.tools import progress
 
 _CurveLike = Curve | str | os.PathLike[str]
+
+# The driver includes the first two, and the C library's own stdint.h may include the third.
+_NEEDED_HEADERS = ("stddef", "stdint", "features")
 
 
 class Design:
@@ -46,8 +50,8 @@ class Design:
         return self._spec.cycles
 
     def write(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Writes the whole folder or nothing. `force` replaces a folder that holds other work."""
-        write_folder(Path(path), folder.contents(self._spec), force=force)
+        """Writes the whole folder or nothing. `force` writes into one that holds other work."""
+        write_folder(Path(path), folder.contents(self._spec), force=force, inputs=self._spec.inputs)
 
 
 def specify(
@@ -66,6 +70,8 @@ def specify(
             f"the name {excerpt(name)} cannot begin a module's name: use a letter, then at most "
             "63 letters, digits or underscores"
         )
+    if bus and name.lower() in _NEEDED_HEADERS:
+        raise BadInput(f"the driver's {name}.h would hide the C library's; choose another name")
     fabric = str(fabric).lower()
     if fabric not in FABRICS:
         raise BadInput(f"there is no fabric {excerpt(fabric)}; there are {', '.join(FABRICS)}")
@@ -78,15 +84,21 @@ def specify(
     if repeated := [curve for index, curve in enumerate(found) if curve in found[:index]]:
         raise BadInput(f"the curve {repeated[0]} is given twice")
     is_processor = chosen.family == presets.PROCESSOR
+    progress.report("changing the basis")
     moved = [in_basis(curve, NORMAL if is_processor else POLYNOMIAL) for curve in found]
     at_ports = tuple(curve for curve, _ in moved)
+    progress.report("scheduling")
     built = (
         processor.build(at_ports, settings)
         if is_processor
         else core.build(chosen.family, at_ports, settings, fabric)
     )
     conversions = tuple(conversion for _, conversion in moved)
-    return Spec(found, at_ports, conversions, chosen, settings, fabric, bus, name, built)
+    named = [
+        item for item in (*given, settings.get("program")) if isinstance(item, str | os.PathLike)
+    ]
+    inputs = tuple(Path(item).absolute() for item in named if text.is_file(os.fspath(item)))
+    return Spec(found, at_ports, conversions, chosen, settings, fabric, bus, name, built, inputs)
 
 
 def specify_again(stored: Folder, curve: str | None, changes: Mapping[str, object]) -> Spec:

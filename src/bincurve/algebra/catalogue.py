@@ -1,4 +1,4 @@
-"""The built-in curves, with the numbers of SEC 2, FIPS 186-4 and DSTU 4145-2002."""
+"""The built-in curves, with the numbers of SEC 2, FIPS 186-4, DSTU 4145, X9.62, WTLS and Oakley."""
 
 import json
 import re
@@ -11,6 +11,8 @@ from bincurve.algebra.curve import KNOWN_GOOD, Curve
 NUMBERS = ("a", "b", "gx", "gy", "n", "h")
 
 Row = dict[str, Any]
+
+_WTLS = {"sect163k1": 3, "sect113r1": 4, "c2pnb163v1": 5, "sect233k1": 10, "sect233r1": 11}
 
 
 @cache
@@ -43,12 +45,29 @@ def squeeze(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower().removeprefix("nist")
 
 
+def names(row: Row) -> list[str]:
+    """Its own, and those that other standards and libraries give to the same curve."""
+    found = [row["name"], *row["aliases"]]
+    if number := _WTLS.get(row["name"]):
+        found.append(f"wap-wsg-idm-ecid-wtls{number}")
+    if row["name"].startswith("dstu") and "gnb_type" in row:
+        found.append(f"DSTU_ONB_{row['m']}")
+    return found
+
+
+@cache
+def _index_by_name() -> dict[str, int]:
+    found = {}
+    for index, row in enumerate(rows()):
+        wtls_oid = f"2.23.43.1.4.{_WTLS[row['name']]}" if row["name"] in _WTLS else None
+        found |= {squeeze(name): index for name in (*names(row), row["oid"], wtls_oid) if name}
+    return found
+
+
 def find(name: str) -> Curve | None:
     """The built-in curve with this name, alias or OID."""
-    for index, row in enumerate(rows()):
-        if squeeze(name) in {squeeze(n) for n in (row["name"], *row["aliases"], row["oid"]) if n}:
-            return _build(index)
-    return None
+    index = _index_by_name().get(squeeze(name))
+    return None if index is None else _build(index)
 
 
 def recognise(curve: Curve) -> Curve:

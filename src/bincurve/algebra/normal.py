@@ -46,6 +46,13 @@ class NormalField(Field):
             )
         return cls(m, gnb_type)
 
+    @classmethod
+    def as_in_standards(cls, m: int) -> "NormalField":
+        """The basis that X9.62 and DSTU 4145 mean where a file names no type."""
+        if not MIN_DEGREE <= m <= MAX_DEGREE:
+            raise BadInput(f"m must be from {MIN_DEGREE} to {MAX_DEGREE}")
+        return cls(m, 2 if _cosets(m, 2) else lowest_type(m))
+
     def __str__(self) -> str:
         return f"the Gaussian normal basis of type {self.gnb_type}"
 

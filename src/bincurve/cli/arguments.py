@@ -1,11 +1,14 @@
 """Arguments that several commands share."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from bincurve.cli import output
 from bincurve.errors import BadInput, excerpt
+from bincurve.formats import manifest, text
 from bincurve.formats.manifest import MAX_CYCLES
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
@@ -34,7 +37,7 @@ LoadedProgram = Annotated[
 Timeout = Annotated[
     float, typer.Option("--timeout", min=0.001, max=1e6, help="Seconds that one design may take.")
 ]
-Force = Annotated[bool, typer.Option("--force", help="Replace a folder that holds other work.")]
+Force = Annotated[bool, typer.Option("--force", help="Write into a folder that holds other work.")]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="OPTION=VALUE", help="An option of the preset; may repeat."),
@@ -49,3 +52,27 @@ def options(assignments: list[str] | None) -> dict[str, str]:
             raise BadInput(f"--set takes OPTION=VALUE, not {excerpt(assignment)}")
         parsed[name] = value
     return parsed
+
+
+def open_folder(path: Path) -> manifest.Folder:
+    folder = manifest.load(path)
+    for note in folder.notes:
+        output.print_problem("note", note)
+    return folder
+
+
+def check_output(
+    path: Path, kind: str, is_of_kind: Callable[[str], bool], inputs: Iterable[str | None] = ()
+) -> None:
+    """An output may replace only an earlier file of its own kind, and never an input."""
+    try:
+        if path.is_file() and path.stat().st_size:
+            if any(given and text.is_file(given) and path.samefile(given) for given in inputs):
+                raise BadInput(f"that would overwrite the input {path}")
+            with path.open("rb") as file:
+                if not is_of_kind(text.decode(file.read(200))):
+                    raise BadInput(f"that would overwrite {path}, which is not {kind}")
+        if not path.is_fifo():
+            path.open("a").close()
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}") from error

@@ -1,5 +1,6 @@
 """The `bincurve` command."""
 
+import io
 import signal
 import sys
 from typing import Annotated
@@ -10,7 +11,13 @@ from bincurve._version import VERSION
 from bincurve.cli import make, measure, microcode, output, run
 from bincurve.errors import BadInput, BincurveError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 
 for command in (
     *(make.curves, make.presets, make.generate, run.mul, run.verify),
@@ -37,7 +44,12 @@ def _root(
 
 def main() -> None:
     # As an exception, so that tools are stopped and half-made folders removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+    # A name in another script must not fail on a console that cannot show it.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="bincurve")
     except BincurveError as error:

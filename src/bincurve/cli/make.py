@@ -15,6 +15,7 @@ from bincurve.emit import folder
 from bincurve.emit.spec import DEFAULT_NAME
 from bincurve.emit.write import write_folder
 from bincurve.interface.buses import BUSES
+from bincurve.tools import progress
 
 
 def curves(as_json: AsJson = False) -> None:
@@ -27,7 +28,7 @@ def curves(as_json: AsJson = False) -> None:
         [
             (
                 row["name"],
-                ", ".join(row["aliases"]),
+                ", ".join(catalogue.names(row)[1:]),
                 row["m"],
                 ",".join(map(str, row["poly"]))
                 if "poly" in row
@@ -74,7 +75,9 @@ def generate(
     as_json: AsJson = False,
 ) -> None:
     """Write a core: its RTL, testbench, datasheet and manifest."""
-    spec = specify(curve, preset, arguments.options(assignments), fabric, name, bus)
-    write_folder(path, folder.contents(spec), force=force)
+    with output.showing_progress():
+        spec = specify(curve, preset, arguments.options(assignments), fabric, name, bus)
+        progress.report("writing the folder")
+        write_folder(path, folder.contents(spec), force=force, inputs=spec.inputs)
     summary = {"folder": str(path), "top": spec.top, "cycles": spec.cycles}
     output.print_fields(summary, as_json)

@@ -8,13 +8,13 @@ from typing import Annotated
 
 import typer
 
-from bincurve.cli import output
+from bincurve.cli import arguments, output
 from bincurve.cli.arguments import AsJson, CoreFolder, Timeout
 from bincurve.errors import CheckFailed
 from bincurve.explore import present
 from bincurve.explore.search import Limits, best_fit, search
 from bincurve.explore.store import write_whole
-from bincurve.formats import curves, manifest
+from bincurve.formats import curves
 from bincurve.measure import report as reports
 from bincurve.measure.report import FABRIC_FOR, Target
 from bincurve.proofs import prove as proofs
@@ -40,7 +40,7 @@ def report(
 ) -> None:
     """Synthesise the RTL, place and route it where an open tool can, and print the figures."""
     chosen = Target(target.lower(), device, seed, liberty, timeout)
-    folder = manifest.load(path)
+    folder = arguments.open_folder(path)
     if folder.fabric != FABRIC_FOR[chosen.name]:
         advice = f"{chosen.name} suits a core generated with --fabric {FABRIC_FOR[chosen.name]}"
         output.print_problem("note", advice)
@@ -97,7 +97,7 @@ def explore(
 def prove(path: CoreFolder, timeout: Timeout = DEFAULT_TIMEOUT, as_json: AsJson = False) -> None:
     """Run the formal proofs on the RTL."""
     with output.showing_progress():
-        verdicts = proofs.prove(Subject(manifest.load(path), timeout))
+        verdicts = proofs.prove(Subject(arguments.open_folder(path), timeout))
     failed = sum(verdict.status == FAILED for verdict in verdicts)
     if as_json:
         output.print_json(

@@ -9,7 +9,7 @@ from bincurve.algebra import catalogue
 from bincurve.algebra.basis import NORMAL, in_basis
 from bincurve.arch import presets, processor
 from bincurve.asm import source
-from bincurve.asm.image import Image, instruction
+from bincurve.asm.image import Image, instruction, is_hex_file
 from bincurve.asm.model import Model
 from bincurve.cli import arguments, output
 from bincurve.cli.arguments import (
@@ -27,14 +27,13 @@ from bincurve.emit import folder
 from bincurve.emit.spec import Spec
 from bincurve.emit.write import write_folder
 from bincurve.errors import BadInput, excerpt
-from bincurve.formats import curves, manifest, operands, text
+from bincurve.formats import curves, manifest, operands
 from bincurve.formats.text import octet_hex
 from bincurve.interface.ports import INFINITY, OK, STATUSES
 from bincurve.measure import bitstream
 from bincurve.tools.process import DEFAULT_TIMEOUT
 
 _PRESET = "microcoded"
-_PINS = "ice40/pins.pcf"
 _CURVE = typer.Option("--curve", help="The curve, for its constants and its field.")
 
 
@@ -55,8 +54,7 @@ def asm(
     normal = None if curve is None else in_basis(curves.curve(curve), NORMAL)[0]
     image = source.load(program).image(processor.target(normal, settings) if normal else None)
     if path:
-        if path.exists() and Path(program).exists() and path.samefile(program):
-            raise BadInput(f"-o would overwrite the program itself, {path}")
+        arguments.check_output(path, "a hex file of microcode", is_hex_file, (program, curve))
         path.write_text(image.hex_file())
     if as_json:
         output.print_json(
@@ -111,7 +109,7 @@ def trace(
 
 def _processor_for(program: str, curve: str | None, options: dict[str, str]) -> Spec:
     if Path(program).is_dir() and program not in source.BUILT_IN:
-        return specify_again(manifest.load(Path(program)), curve, options)
+        return specify_again(arguments.open_folder(Path(program)), curve, options)
     if curve is None:
         raise BadInput("give the curve with --curve, or trace a generated folder")
     return specify([curve], _PRESET, options | {"program": program})
@@ -158,14 +156,17 @@ def patch(
     program: Annotated[str | None, typer.Option(help="The new program.")] = None,
     curve: Annotated[str | None, typer.Option(help="A new curve over the same field.")] = None,
     pcf: Annotated[Path | None, typer.Option(metavar="FILE", help="The board's pins.")] = None,
+    device: Annotated[str | None, typer.Option(help="hx8k (the default), up5k or hx1k.")] = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Put a new program and curve into a routed iCE40 bitstream, without routing it again."""
-    old = manifest.load(path)
+    old = arguments.open_folder(path)
     if old.preset != _PRESET or old.options.get("loadable") or old.fabric == "gates":
         raise BadInput("patch needs a microcoded core for an FPGA, with loadable=false")
+    if new_path.resolve() == path.resolve():
+        raise BadInput(f"that would overwrite the input {path}; choose another folder")
     # The store keeps its size, or the logic around it would change.
     size = specify_again(old, None, {}).processor
     assert size
@@ -177,12 +178,9 @@ def patch(
     fresh = {name: data for name, data in folder.contents(spec).items() if name.startswith("rtl/")}
     if bitstream.logic_of(fresh) != bitstream.logic_of(old.rtl()):
         raise BadInput(f"the RTL in {path} was edited, or is another release's; generate it again")
-    if pcf is None and (path / _PINS).is_file():
-        pcf = old.locate(_PINS)
-    pins = text.decode(text.read_bytes(pcf)).encode() if pcf else bitstream.DEFAULT_PINS
     with output.showing_progress():
-        routed = bitstream.patched(old, spec.processor.whole_store, pins, timeout)
-    more = {f"ice40/{name}": data for name, data in routed.items()}
-    write_folder(new_path, folder.contents(spec, more), force=force)
+        routed = bitstream.patched(old, spec.processor.whole_store, device, pcf, timeout)
+    inputs = [*spec.inputs, *([pcf] if pcf else [])]
+    write_folder(new_path, folder.contents(spec, routed), force=force, inputs=inputs)
     summary = {"folder": str(new_path), "bitstream": str(new_path / "ice40/bitstream.bin")}
     output.print_fields(summary | {"cycles": spec.cycles}, as_json)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,8 @@ from rich.text import Text
 
 from bincurve.tools import progress
 
-_SECONDS_BETWEEN_LOG_LINES = 10
+_SECONDS_TO_FIRST_LOG_LINE = 2
+_SECONDS_BETWEEN_LOG_LINES = 8
 
 
 def print_json(value: object) -> None:
@@ -47,7 +49,7 @@ def print_problem(kind: str, message: object) -> None:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    """A spinner on a terminal; elsewhere, a line now and then."""
+    """A spinner on a terminal; elsewhere, a line now and then, unless the work is quick."""
     if sys.stderr.isatty():
         with (
             Console(stderr=True).status("working") as status,
@@ -55,14 +57,26 @@ def showing_progress() -> Iterator[None]:
         ):
             yield
         return
-    last = time.monotonic()
+    activities, finished = ["working"], threading.Event()
+    began = time.monotonic()
 
-    def log(activity: str) -> None:
-        nonlocal last
+    def log() -> None:
+        delay = _SECONDS_TO_FIRST_LOG_LINE
+        while not finished.wait(delay):
+            print(f"{activities[0]}...", file=sys.stderr)
+            delay = _SECONDS_BETWEEN_LOG_LINES
+
+    def remember(activity: str) -> None:
+        activities[0] = activity
         is_count = any(word.isdigit() for word in activity.split())
-        if not is_count or time.monotonic() - last > _SECONDS_BETWEEN_LOG_LINES:
+        if not is_count and time.monotonic() - began > _SECONDS_TO_FIRST_LOG_LINE:
             print(f"{activity}...", file=sys.stderr)
-            last = time.monotonic()
 
-    with progress.listening(log):
-        yield
+    logger = threading.Thread(target=log, daemon=True)
+    logger.start()
+    try:
+        with progress.listening(remember):
+            yield
+    finally:
+        finished.set()
+        logger.join()

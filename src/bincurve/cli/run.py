@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bincurve.cli import output
+from bincurve.cli import arguments, output
 from bincurve.cli.arguments import (
     AsJson,
     ChosenCurve,
@@ -49,15 +49,12 @@ def mul(
     as_json: AsJson = False,
 ) -> None:
     """Compute kP by simulating the RTL."""
-    folder = manifest.load(path)
+    folder = arguments.open_folder(path)
     curve = folder.choose(chosen).curve
     k = operands.scalar(scalar, curve)
     given = None if point is None else operands.point(point, curve)
     if waves:
-        try:
-            waves.open("a").close()
-        except OSError as error:
-            raise BadInput(f"cannot write {waves}: {error.strerror}") from error
+        arguments.check_output(waves, "a VCD", lambda start: start.lstrip().startswith("$"))
     with output.showing_progress():
         result = Simulation(folder, waves, max_cycles, _words(folder, program)).multiply(
             k, given, curve=curve
@@ -84,7 +81,7 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Run edge cases, random cases and NIST's vectors through the RTL, its bus and its driver."""
-    folder = manifest.load(path)
+    folder = arguments.open_folder(path)
     curves = folder.curves if chosen is None else (folder.choose(chosen),)
     with output.showing_progress():
         words = _words(folder, program)

@@ -11,6 +11,14 @@ typedef struct {
   element x, y;
 } affine;
 
+#ifndef BINCURVE_BARRIER
+#ifdef __GNUC__
+#define BINCURVE_BARRIER() __asm__ volatile("" ::: "memory")
+#else
+#define BINCURVE_BARRIER() ((void)0)
+#endif
+#endif
+
 #ifndef BINCURVE_CUSTOM_IO
 uint32_t bincurve_read32(uintptr_t address) { return *(volatile uint32_t *)address; }
 void bincurve_write32(uintptr_t address, uint32_t value) { *(volatile uint32_t *)address = value; }
@@ -19,11 +27,16 @@ void bincurve_write32(uintptr_t address, uint32_t value) { *(volatile uint32_t *
 static const curve_table *curve_of(const bincurve_device *device) { return &curves[device->curve]; }
 
 static uint32_t get(const bincurve_device *device, unsigned offset) {
-  return bincurve_read32(device->base + offset);
+  BINCURVE_BARRIER();
+  const uint32_t value = bincurve_read32(device->base + offset);
+  BINCURVE_BARRIER();
+  return value;
 }
 
 static void put(const bincurve_device *device, unsigned offset, uint32_t value) {
+  BINCURVE_BARRIER();
   bincurve_write32(device->base + offset, value);
+  BINCURVE_BARRIER();
 }
 
 static void put_element(const bincurve_device *device, unsigned offset, const element e) {
@@ -111,8 +124,10 @@ static bincurve_result run(const bincurve_device *device, const element k, affin
   if (result != BINCURVE_OK) return result;
   for (uint32_t polls = 0; polls < device->timeout; polls++) {
     if ((result = finish(device, p)) != BINCURVE_BUSY) {
-      // With no result and no work under way, something else has reset the core.
-      return result == BINCURVE_BAD_ARGUMENT ? BINCURVE_FAULT : result;
+      if (result != BINCURVE_BAD_ARGUMENT) return result;
+      // With no result and no work under way, the command was lost or the core was reset.
+      bincurve_abort(device);
+      return BINCURVE_FAULT;
     }
   }
   bincurve_abort(device);
@@ -224,7 +239,8 @@ bincurve_result bincurve_init(bincurve_device *device, uintptr_t base, unsigned 
   device->timeout = curves[curve].timeout;
   if (get(device, BINCURVE_REG_ID) != BINCURVE_ID ||
       get(device, BINCURVE_REG_FIELD) != ((uint32_t)BINCURVE_CURVES << 16 | BINCURVE_M) ||
-      get(device, BINCURVE_REG_FEATURES) != BINCURVE_FEATURES) {
+      get(device, BINCURVE_REG_FEATURES) != BINCURVE_FEATURES ||
+      get(device, BINCURVE_REG_CURVE_ID) != BINCURVE_CURVE_ID) {
     return BINCURVE_WRONG_DEVICE;
   }
   bincurve_abort(device);

@@ -13,7 +13,8 @@ from bincurve.emit.datasheet import datasheet
 from bincurve.emit.driver import driver
 from bincurve.emit.spec import Spec
 from bincurve.emit.testbench import testbench
-from bincurve.formats import basis_file, manifest
+from bincurve.formats import basis_file, folder_state, manifest
+from bincurve.interface import registers as regmap
 
 
 def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, bytes]:
@@ -22,7 +23,7 @@ def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, b
     texts = sources | {
         f"tb/{name}_tb.sv": spec.banner + testbench(spec),
         f"sva/{name}_assertions.sv": spec.banner + assertions(spec),
-        "files.f": "".join(f"{path}\n" for path in sources),
+        manifest.FILE_LIST: "".join(f"{path}\n" for path in sources),
         f"{name}.core": verilog.render(
             "fusesoc.core", spec=spec, name=name, sources=sources, version=VERSION
         ),
@@ -38,7 +39,9 @@ def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, b
     if spec.processor:
         texts |= processor.program_files(spec.processor)
     files = {path: text.encode() for path, text in texts.items()} | dict(more or {})
-    return files | {manifest.FILE_NAME: manifest.sealed(_manifest(spec, list(sources)), files)}
+    return files | {
+        folder_state.FILE_NAME: folder_state.sealed(_manifest(spec, list(sources)), files)
+    }
 
 
 def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
@@ -67,5 +70,6 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "options": spec.options,
         "fabric": spec.fabric,
         "bus": spec.bus,
+        "register_revision": regmap.REVISION,
         "units": rtl.units(spec),
     }

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from bincurve._version import VERSION
 from bincurve.algebra import catalogue
@@ -31,6 +32,7 @@ class Spec:
     bus: str | None
     name: str
     core: Core | Processor
+    inputs: tuple[Path, ...]  # the files that the request named
 
     @property
     def m(self) -> int:
@@ -123,6 +125,10 @@ class Spec:
             normal_basis=self.port_curves[0].poly is None,
             constant_time=self.constant_time,
         )
+
+    @property
+    def curve_id(self) -> int:
+        return regmap.curve_id(self.curves, [port.name for port in self.ports])
 
     def basis_file(self, index: int) -> str | None:
         return f"basis{index}.json" if self.conversions[index] else None

@@ -6,11 +6,15 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+from bincurve.interface.buses import Signal
+from bincurve.interface.ports import Port
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 _PREFIX = "bincurve_"
 _DIGITS_PER_LINE = 64
+_MARKUP = re.compile(r"[!#$&*:<>@[\\\]`{|}~]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def bits(options: int) -> int:
@@ -20,6 +24,16 @@ def bits(options: int) -> int:
 
 def vector(width: int) -> str:
     return f"logic [{width - 1}:0]" if width > 1 else "logic"
+
+
+def net(width: int) -> str:
+    """For an input: with no kind named, `default_nettype none would refuse it."""
+    return f"wire [{width - 1}:0]" if width > 1 else "wire"
+
+
+def declaration(port: Port | Signal) -> str:
+    is_input = port.direction == "input"
+    return f"input  {net(port.width)}" if is_input else f"output {vector(port.width)}"
 
 
 def literal(value: int, width: int, indent: int = 8) -> str:
@@ -47,6 +61,14 @@ def plain_label(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.+-]", "_", text)
 
 
+def markdown_text(text: str) -> str:
+    """Users' text as Markdown that shows it as it is, on one line."""
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return re.sub(
+        r"""[!"#$%&'()*/:<=>@[\\\]^`{|}~]""", lambda mark: f"&#{ord(mark[0])};", printable
+    )
+
+
 @cache
 def _templates() -> "Environment":
     # Imported here: commands that render nothing start sooner without it.
@@ -61,11 +83,14 @@ def _templates() -> "Environment":
     )
     environment.globals |= {
         "vector": vector,
+        "net": net,
+        "declaration": declaration,
         "literal": literal,
         "bits": bits,
         "overrides": overrides,
     }
     environment.filters["plain"] = plain_label
+    environment.filters["text"] = markdown_text
     return environment
 
 
@@ -78,16 +103,16 @@ def library(users: Iterable[str], name: str, *, keep_hierarchy: bool) -> dict[st
     folder = files("bincurve") / "rtl"
     found: dict[str, str] = {}
 
-    def visit(text: str, prefix: str, within: frozenset[str]) -> None:
+    def visit(text: str, prefix: str) -> None:
         for module in re.findall(rf"^\s+{prefix}(\w+) (?:#|u_)", text, re.MULTILINE):
             source = folder / f"{module}.sv"
-            if module not in found and module not in within and source.is_file():
+            if module not in found and source.is_file():
                 body = source.read_text()
-                visit(body, _PREFIX, within | {module})
+                visit(body, _PREFIX)
                 if not keep_hierarchy:
                     body = re.sub(r"\(\* keep_hierarchy.*\n", "", body)
                 found[module] = body.replace(_PREFIX, f"{name}_")
 
     for text in users:
-        visit(text, f"{name}_", frozenset())
+        visit(text, f"{name}_")
     return found

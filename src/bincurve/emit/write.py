@@ -1,45 +1,98 @@
-"""Writes a folder whole or not at all."""
+"""Writes a folder whole or not at all, and destroys nothing that it did not write itself."""
 
-import os
 import shutil
 import tempfile
-from collections.abc import Mapping
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from bincurve.errors import BadInput
-from bincurve.formats import manifest
+from bincurve.formats import folder_state
+from bincurve.formats.folder_state import FILE_NAME, WORK_PREFIX, State
+
+Move = tuple[Path, Path]
+
+_NAMES_SHOWN = 5
+_SECONDS_TO_LOCK = 60  # a work folder that has no lock by then never will
 
 
-def write_folder(path: Path, files: Mapping[str, bytes], *, force: bool) -> None:
+def write_folder(
+    path: Path, files: Mapping[str, bytes], *, force: bool, inputs: Collection[Path] = ()
+) -> None:
+    """`force` overwrites files of the same names. `inputs` are what the files were made from."""
     try:
         target = path.resolve()
-        _check_replaceable(path, target, force)
+        if target.exists() and not target.is_dir():
+            raise BadInput(f"{path} is a file, not a folder")
+        state = folder_state.inspect(target) if target.exists() else State([], [], [])
+        if not (state.is_untouched or force):
+            raise BadInput(_why_not(path, state))
         target.parent.mkdir(parents=True, exist_ok=True)
-        # Beside the target, so that a rename can put it in place.
-        scratch = Path(tempfile.mkdtemp(prefix=".bincurve-", dir=target.parent))
-        try:
-            _fill(scratch / "new", files)
-            _swap(scratch / "new", target, scratch / "old")
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+        _clear_abandoned_work(target)
+        spared = _inputs_inside(target, inputs, files, state)
+        # One rename is the surest, but it would take the folder from under a shell that is in it.
+        in_use = Path.cwd().is_relative_to(target) or target.is_mount()
+        in_place = in_use or spared or not state.is_untouched
+        with _work_folder(target if in_place else target.parent) as work:
+            _fill(work / "new", files)
+            if in_place:
+                stale = [name for name in state.unchanged if name not in (*files, *spared)]
+                _move_all(_file_by_file(work, target, list(files), stale))
+                _remove_empty_folders(target, stale)
+            else:
+                _move_all(_whole(work, target))
     except (OSError, ValueError, RuntimeError) as error:
         raise BadInput(f"cannot write {path}: {getattr(error, 'strerror', error)}") from error
 
 
-def _check_replaceable(path: Path, target: Path, force: bool) -> None:
-    if not target.exists():
-        return
-    if not target.is_dir():
-        raise BadInput(f"{path} is a file, not a folder")
-    if not any(target.iterdir()) or manifest.is_untouched(target):
-        return
-    if not force:
-        raise BadInput(
-            f"{path} holds files that bincurve did not write, or that were changed since; "
-            "choose another folder, or replace all of it with --force"
-        )
-    if any(place.resolve().is_relative_to(target) for place in (Path.cwd(), Path.home())):
-        raise BadInput(f"{path} holds the current or the home folder; not even --force replaces it")
+def _why_not(path: Path, state: State) -> str:
+    findings = [
+        f"{what}: {', '.join(names[:_NAMES_SHOWN])}{', ...' if names[_NAMES_SHOWN:] else ''}"
+        for what, names in (("changed", state.changed), ("not bincurve's", state.added))
+        if names
+    ]
+    return (
+        f"{path} holds other work ({'; '.join(findings)}); choose another folder, or add --force, "
+        "which overwrites the files that bincurve writes and keeps the rest"
+    )
+
+
+def _inputs_inside(
+    target: Path, inputs: Collection[Path], files: Mapping[str, bytes], state: State
+) -> list[str]:
+    """Those that no new file replaces."""
+    inside = (path.resolve() for path in inputs if path.resolve().is_relative_to(target))
+    names = [path.relative_to(target).as_posix() for path in inside]
+    for name in names:
+        is_users = name in files and name not in state.unchanged
+        if is_users and (target / name).read_bytes() != files[name]:
+            raise BadInput(f"that would overwrite the input {target / name}; move it first")
+    return [name for name in names if name not in files]
+
+
+@contextmanager
+def _work_folder(parent: Path) -> Iterator[Path]:
+    work = Path(tempfile.mkdtemp(prefix=WORK_PREFIX, dir=parent))
+    try:
+        with FileLock(work / "lock"):
+            yield work
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
+
+
+def _clear_abandoned_work(target: Path) -> None:
+    """Of runs that were killed. A run that is alive holds its lock."""
+    for work in [*target.parent.glob(f"{WORK_PREFIX}*"), *target.glob(f"{WORK_PREFIX}*")]:
+        with suppress(OSError):
+            names = {entry.name for entry in work.iterdir()}
+            is_new = not names and time.time() - work.stat().st_mtime < _SECONDS_TO_LOCK
+            if names <= {"lock", "new", "old"} and not is_new:
+                with FileLock(work / "lock", blocking=False):
+                    pass
+                shutil.rmtree(work)
 
 
 def _fill(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -48,15 +101,39 @@ def _fill(folder: Path, files: Mapping[str, bytes]) -> None:
         (folder / relative).write_bytes(data)
 
 
-def _swap(new: Path, target: Path, old: Path) -> None:
-    inside = Path.cwd() == target
-    if target.exists():
-        target.rename(old)
+def _whole(work: Path, target: Path) -> list[Move]:
+    if not target.exists():
+        return [(work / "new", target)]
+    shutil.copymode(target, work / "new")
+    return [(target, work / "old"), (work / "new", target)]
+
+
+def _file_by_file(work: Path, target: Path, names: Sequence[str], stale: list[str]) -> list[Move]:
+    """The manifest goes first and comes last, so that half a folder is never taken for whole."""
+    for place in (target / name for name in names):
+        parent = place.parent
+        if parent.is_symlink() or parent.is_file() or (place.is_dir() and not place.is_symlink()):
+            raise BadInput(f"cannot write {place}: something of another kind is in its way")
+    order = sorted(names, key=lambda name: name != FILE_NAME)
+    leaving = [n for n in (*order, *stale) if (target / n).exists() or (target / n).is_symlink()]
+    moves = [(target / name, work / "old" / name) for name in leaving]
+    return moves + [(work / "new" / name, target / name) for name in reversed(order)]
+
+
+def _move_all(moves: Sequence[Move]) -> None:
+    done: list[Move] = []
     try:
-        new.rename(target)
+        for source, destination in moves:
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            source.rename(destination)
+            done.append((source, destination))
     except BaseException:
-        if old.exists():
-            old.rename(target)
+        for source, destination in reversed(done):
+            destination.rename(source)
         raise
-    if inside:
-        os.chdir(target)
+
+
+def _remove_empty_folders(target: Path, removed: Sequence[str]) -> None:
+    for folder in {(target / name).parent for name in removed} - {target}:
+        if not any(folder.iterdir()):
+            folder.rmdir()

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+import re
+import time
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,9 @@ from bincurve.errors import BadInput
 from bincurve.formats import text
 
 FORMAT = 1
+
+# What `write_whole` leaves if it is killed.
+_PARTIAL = re.compile(r"\.(sweep\.json|results\.csv|plot\.png|[0-9a-f]{16}\.json)\.\d+")
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -47,6 +52,9 @@ class Store:
             path.mkdir(parents=True, exist_ok=True)
             write_whole(header, json.dumps(wanted, indent=2).encode())
         self._results.mkdir(exist_ok=True)
+        for partial in [*path.iterdir(), *self._results.iterdir()]:
+            if _PARTIAL.fullmatch(partial.name) and time.time() - partial.stat().st_mtime > 60:
+                partial.unlink(missing_ok=True)
 
     def _file(self, key: str) -> Path:
         return self._results / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"

@@ -9,7 +9,7 @@ from typing import Any
 from bincurve.algebra import catalogue
 from bincurve.algebra.curve import Curve
 from bincurve.errors import BadInput, excerpt
-from bincurve.formats import der, text
+from bincurve.formats import asn1, key_file, text, x962
 
 MAX_PER_CORE = 8
 
@@ -23,8 +23,8 @@ def curve(name: str | os.PathLike[str]) -> Curve:
     spelled = os.fspath(name)
     if text.is_file(spelled):
         return _read(Path(spelled))
-    der.refuse_prime_curve(spelled)
-    known = {catalogue.squeeze(n): n for r in catalogue.rows() for n in (r["name"], *r["aliases"])}
+    x962.refuse_prime_curve(spelled)
+    known = {catalogue.squeeze(n): n for row in catalogue.rows() for n in catalogue.names(row)}
     close = difflib.get_close_matches(catalogue.squeeze(spelled)[:40], known, n=1, cutoff=0.7)
     hint = f"did you mean {known[close[0]]}? " if close else ""
     raise BadInput(
@@ -36,14 +36,15 @@ def curve(name: str | os.PathLike[str]) -> Curve:
 def _read(path: Path) -> Curve:
     data = text.read_bytes(path)
     content = text.decode(data).strip()
+    looks_like_der = data[:1] in (bytes([asn1.SEQUENCE]), bytes([asn1.OID]))
+    if looks_like_der or (key_file.is_pem(content) and not content.startswith(("{", "["))):
+        return key_file.KeyFile(path, data).curve()
     try:
         if not content:
             raise BadInput("the file is empty")
-        if content.startswith(("{", "[")):
-            return from_row(text.parse_json(content))
-        if found := der.parse(data).curve:
-            return found
-        raise BadInput("it names no curve")
+        if not ("{" in content or content.startswith("[") or path.suffix.lower() == ".json"):
+            raise BadInput("it is neither JSON, nor PEM, nor DER")
+        return from_row(text.parse_json(content))
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from error
 
@@ -55,7 +56,7 @@ def from_row(row: Any) -> Curve:
     if not isinstance(row, dict):
         raise BadInput("expected one JSON object that describes one curve")
     if "p" in row and "poly" not in row:
-        raise BadInput(f"it holds a prime curve; {der.ONLY_BINARY}")
+        raise BadInput(f"it holds a prime curve; {x962.ONLY_BINARY}")
     field_key = "poly" if row.get("gnb_type") is None else "m"
     if missing := [key for key in (field_key, *catalogue.NUMBERS) if row.get(key) is None]:
         raise BadInput(f"the curve lacks {', '.join(missing)}")

@@ -1,7 +1,5 @@
 """Reads a generated folder through its manifest, which it trusts no more than any other input."""
 
-import hashlib
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -15,12 +13,12 @@ from bincurve.algebra.field import MAX_DEGREE, Field
 from bincurve.algebra.normal import NormalField
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.errors import BadInput, excerpt
-from bincurve.formats import basis_file, curves, text
+from bincurve.formats import basis_file, curves, folder_state, text
+from bincurve.formats.folder_state import FILE_NAME
 from bincurve.interface.buses import BUSES
 
-FILE_NAME = "manifest.json"
 FORMAT = 1
-MAX_SOURCE_BYTES = 64 * text.MEBIBYTE
+FILE_LIST = "files.f"
 MAX_SOURCES = 256
 MAX_CYCLES = 1 << 40
 
@@ -90,6 +88,8 @@ class Folder:
     bus: str | None
     normal_basis: bool  # at the ports
     units: Mapping[str, str] | None  # each arithmetic unit's kind by its instance, if listed
+    register_revision: int
+    notes: tuple[str, ...]  # for the user
 
     def choose(self, wanted: Curve | str | os.PathLike[str] | None) -> CoreCurve:
         """The curve that a user names; it may go unnamed if it is the only one."""
@@ -110,7 +110,7 @@ class Folder:
         return _locate(self.path, relative)
 
     def read(self, relative: str) -> bytes:
-        return text.read_bytes(self.locate(relative), MAX_SOURCE_BYTES)
+        return text.read_bytes(self.locate(relative), folder_state.MAX_FILE_BYTES)
 
     def rtl(self) -> dict[str, bytes]:
         """The sources as they are now, under names that are safe in a tool script."""
@@ -128,51 +128,8 @@ class Folder:
         return {name: text.decode(self.read(name)).encode() for name in sorted(names)}
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-def _seal(entries: Mapping[str, Any]) -> str:
-    return _digest(json.dumps({k: v for k, v in entries.items() if k != "seal"}).encode())
-
-
-def sealed(entries: Mapping[str, Any], files: Mapping[str, bytes]) -> bytes:
-    """A manifest with the digests by which `is_untouched` knows the folder again."""
-    whole = {**entries, "files": [[path, _digest(data)] for path, data in files.items()]}
-    return (json.dumps(whole | {"seal": _seal(whole)}, indent=2) + "\n").encode()
-
-
-def is_untouched(path: Path) -> bool:
-    """Whether the folder holds just what was generated into it."""
-    try:
-        entries = _entries(path)
-        present = [p for p in path.rglob("*") if p.is_symlink() or not p.is_dir()]
-        if entries.get("seal") != _seal(entries) or len(present) != len(entries["files"]) + 1:
-            return False
-        return dict(entries["files"]) == {
-            p.relative_to(path).as_posix(): _digest(text.read_bytes(p, MAX_SOURCE_BYTES))
-            for p in present
-            if p != path / FILE_NAME and p.is_file() and not p.is_symlink()
-        }
-    except (BadInput, LookupError, TypeError, ValueError):
-        return False
-
-
-def _entries(path: Path) -> dict[str, Any]:
-    if not text.is_file(str(path / FILE_NAME)) or not (path / FILE_NAME).is_file():
-        raise BadInput(f"{path} is not a generated folder: it has no {FILE_NAME}")
-    content = text.decode(text.read_bytes(path / FILE_NAME))
-    try:
-        entries = text.parse_json(content)
-    except BadInput as error:
-        raise BadInput(f"{path / FILE_NAME}: {error}") from error
-    if not isinstance(entries, dict):
-        raise BadInput(f"{path / FILE_NAME} is not a JSON object")
-    return entries
-
-
 def load(path: Path) -> Folder:
-    entries = _entries(path)
+    entries = folder_state.read_manifest(path)
     try:
         return _folder(path, entries)
     except BadInput as error:
@@ -226,7 +183,27 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
         bus=bus,
         normal_basis=entry("port_basis", str) == NORMAL,
         units=units,
+        register_revision=entry("register_revision", int) if "register_revision" in entries else 0,
+        notes=_file_list_notes(path, entries),
     )
+
+
+def _file_list_notes(path: Path, entries: dict[str, Any]) -> tuple[str, ...]:
+    """The commands follow `sources`, but the user's other tools follow the file list."""
+    file_list, sources = path / FILE_LIST, entries["sources"]
+    digest = folder_state.digests(entries).get(FILE_LIST, "")
+    if not file_list.is_file() or folder_state.is_as_generated(file_list, digest):
+        return ()
+    content = text.decode(text.read_bytes(_locate(path, FILE_LIST)))
+    listed = [word.removeprefix("./") for word in re.sub(r"(//|#).*", "", content).split()]
+    if missing := [source for source in sources if source not in listed]:
+        raise BadInput(
+            f"`sources` has {excerpt(missing[0], 200)}, but {FILE_LIST} was edited and has not; "
+            "make the two agree"
+        )
+    if listed == sources:
+        return ()
+    return (f"{FILE_LIST} was edited; only the `sources` of {FILE_NAME} are used, in their order",)
 
 
 def _units(rows: list[Any]) -> dict[str, str]:

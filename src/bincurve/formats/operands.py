@@ -5,7 +5,7 @@ from pathlib import Path
 from bincurve.algebra.affine import Point
 from bincurve.algebra.curve import Curve
 from bincurve.errors import BadInput, excerpt
-from bincurve.formats import der, text
+from bincurve.formats import key_file, text
 from bincurve.formats.sec1 import decode_point
 
 
@@ -15,18 +15,12 @@ def scalar(argument: str, curve: Curve) -> int:
             # A mistyped key is still a secret, so it is not repeated.
             raise BadInput("the scalar is neither a hex number nor a file that exists")
         return text.parse_hex(argument, "the scalar")
-    found = _key_file(Path(argument), curve).scalar
-    if found is None:
-        raise BadInput(f"{argument} holds no private key")
-    return found
+    return key_file.read(Path(argument)).scalar(curve)
 
 
 def point(argument: str, curve: Curve) -> Point:
     if _names_file(argument):
-        encoded = _key_file(Path(argument), curve).encoded_point
-        if encoded is None:
-            raise BadInput(f"{argument} holds no public key")
-        return decode_point(encoded, curve._group)
+        return key_file.read(Path(argument)).point(curve)
     if argument.count(",") == 1:
         x, y = argument.strip().removeprefix("(").removesuffix(")").split(",")
         return text.parse_hex(x, "the point's x"), text.parse_hex(y, "the point's y")
@@ -57,16 +51,3 @@ def checked(curve: Curve, k: int, given: Point | None) -> Point:
 def _names_file(argument: str) -> bool:
     # Hex wins, so that a stray file named `1` cannot change a result; `./1` names the file.
     return text.hex_digits(argument) is None and text.is_file(argument)
-
-
-def _key_file(path: Path, curve: Curve) -> der.Contents:
-    data = text.read_bytes(path)
-    try:
-        contents = der.parse(data)
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from error
-    if contents.curve not in (None, curve):
-        raise BadInput(
-            f"{path} holds a {contents.curve} key, but this core was generated for {curve}"
-        )
-    return contents

@@ -1,10 +1,11 @@
 """Files and numbers as people save and type them."""
 
-import codecs
 import json
 import re
 from pathlib import Path
 from typing import Any
+
+from bs4.dammit import UnicodeDammit
 
 from bincurve.errors import BadInput, excerpt
 
@@ -32,15 +33,9 @@ def read_bytes(path: Path, limit: int = MEBIBYTE) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Text with plain newlines, from UTF-8, UTF-16 with a BOM, or a Windows code page."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r+\n?", "\n", text)
+    """Text with plain newlines, by its BOM or else in the first of these encodings that fits."""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    return re.sub(r"\r+\n?", "\n", text or "")
 
 
 def parse_json(text: str) -> Any:

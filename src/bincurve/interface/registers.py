@@ -3,12 +3,17 @@
 It is a permanent promise: add to it, but never move or redefine anything.
 """
 
-from collections.abc import Collection
+import hashlib
+import json
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+
+from bincurve.algebra.curve import Curve
 
 ADDRESS_BITS = 12
 IDENTITY = 0x42435256  # "BCRV"
-MAP_VERSION = 1
+MAP_VERSION = 1  # released drivers demand this value, so additions count in REVISION
+REVISION = 1  # 1 adds CURVE_ID, and takes a write with no strobe for a write of nothing
 WINDOW_WORDS = 32
 
 STATUS_BUSY, STATUS_DONE, STATUS_RESULT_SHIFT = 1, 2, 4
@@ -21,6 +26,7 @@ class Register:
     access: str
     meaning: str
     port: str = ""  # it is reserved on a core without this port
+    since: int = 0  # the revision that added it
 
     @property
     def is_window(self) -> bool:
@@ -63,6 +69,7 @@ REGISTERS = (
     PROGRAM := Register(
         "PROGRAM", 0x028, "w", "bits 27:16 an address, 15:0 its word", "program_write_i"
     ),
+    CURVE_ID := Register("CURVE_ID", 0x02C, "r", "a digest of the curves' numbers", since=1),
     K := Register("K", 0x100, "w", "the scalar; cleared as the core takes it", "k_i"),
     X := Register("X", 0x200, "rw", "x of P", "x_i"),
     Y := Register("Y", 0x300, "rw", "y of P", "y_i"),
@@ -97,8 +104,16 @@ CODES = (
 )
 
 
-def present(ports: Collection[str]) -> list[Register]:
-    return [register for register in REGISTERS if not register.port or register.port in ports]
+def present(ports: Collection[str], revision: int = REVISION) -> list[Register]:
+    return [r for r in REGISTERS if r.since <= revision and (not r.port or r.port in ports)]
+
+
+def curve_id(curves: Sequence[Curve], ports: Collection[str]) -> int:
+    """On a core with PROGRAM, another curve is only another program, so the field alone counts."""
+    numbers: list[object] = [(curve.m, curve.poly, curve.gnb_type) for curve in curves]
+    if PROGRAM.port not in ports:
+        numbers += [(curve.a, curve.b, curve.gx, curve.gy, curve.n, curve.h) for curve in curves]
+    return int.from_bytes(hashlib.sha256(json.dumps(numbers).encode()).digest()[:4])
 
 
 def features(ports: Collection[str], *, normal_basis: bool, constant_time: bool) -> int:

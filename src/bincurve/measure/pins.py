@@ -14,7 +14,7 @@ def source(core: str, ports: Mapping[str, int]) -> str:
     inputs, outputs = ([name for name in wide if name.endswith(end)] for end in ("_i", "_o"))
     in_width, out_width = (sum(wide[name] for name in names) for names in (inputs, outputs))
     declared = ",\n".join(
-        f"    {'input ' if p.endswith('_i') else 'output'} logic {p}" for p in PINS
+        f"    {'input  wire ' if p.endswith('_i') else 'output logic'} {p}" for p in PINS
     )
     wires = "".join(f"  logic [{width - 1}:0] {name};\n" for name, width in wide.items())
     return f"""\

@@ -25,6 +25,15 @@ class Family:
     flip_flop: str
     block_ram: str
 
+    def device(self, given: str | None) -> str:
+        device = (given or next(iter(self.devices))).lower()
+        if device not in self.devices:
+            raise BadInput(
+                f"there is no {self.name} device {excerpt(given)}; "
+                f"there are {', '.join(self.devices)}"
+            )
+        return device
+
 
 ECP5 = Family(
     "ecp5",
@@ -69,19 +78,24 @@ def tool(family: Family, function: str) -> tuple[list[str], str]:
 class Route:
     """One run's settings. Its files are named relative to the work folder, as WebAssembly needs."""
 
-    def __init__(self, family: Family, device: str | None, seed: int, inputs: cache.Files) -> None:
+    def __init__(
+        self,
+        family: Family,
+        device: str | None,
+        seed: int,
+        inputs: cache.Files,
+        before_luts: Sequence[str] = (),
+    ) -> None:
+        """`before_luts` are Yosys commands to run just before the logic is mapped."""
         self.family, self.inputs = family, inputs
-        self.device = (device or next(iter(family.devices))).lower()
-        if self.device not in family.devices:
-            raise BadInput(
-                f"there is no {family.name} device {excerpt(device)}; "
-                f"there are {', '.join(family.devices)}"
-            )
+        self.device = family.device(device)
         self.command, version = tool(family, f"nextpnr_{family.name}")
         self.flags = [*family.devices[self.device], "--seed", str(seed), "--timing-allow-fail"]
+        synthesis = f"{family.synthesis} -top {pins.TOP}"
+        in_halves = [f"{synthesis} -run :map_luts", *before_luts, f"{synthesis} -run map_luts:"]
         self.script = [
             yosys.read(inputs),
-            f"{family.synthesis} -top {pins.TOP}",
+            *(in_halves if before_luts else [synthesis]),
             *yosys.FLATTEN_ALL,
             "write_json netlist.json",
         ]

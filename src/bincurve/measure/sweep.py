@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bincurve.errors import BadInput, BincurveError, ToolMissing
+from bincurve._version import VERSION
+from bincurve.errors import BadInput, BincurveError, ToolMissing, excerpt
 from bincurve.formats import manifest
 from bincurve.measure.report import Target, report
 from bincurve.tools import process
@@ -65,13 +66,42 @@ def on_cluster(
     except (OSError, ValueError) as error:
         raise BadInput(f"no Dask scheduler answers at {address}: {error}") from error
     with client:
-        futures = {
+        _check_workers(client, address)
+        pending = {
             client.submit(measure, files(), target, liberty, pure=False): name
             for name, files in jobs.items()
         }
-        for future in distributed.as_completed(futures):
+        while pending:
             try:
-                figures = future.result()
-            except Exception as error:  # whatever a worker raises, or its death, fails one job only
-                figures = {"error": f"{type(error).__name__}: {error}"}
-            yield futures[future], figures
+                distributed.wait(list(pending), _CONNECT_SECONDS, return_when="FIRST_COMPLETED")
+            except TimeoutError:
+                _check_workers(client, address)
+            for future in [future for future in pending if future.done()]:
+                try:
+                    figures = future.result()
+                except Exception as error:  # whatever a worker raises, or its death, fails one job
+                    figures = {"error": f"{type(error).__name__}: {error}"}
+                yield pending.pop(future), figures
+
+
+def _check_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+    except TimeoutError as error:
+        raise BadInput(
+            f"the cluster at {address} has no workers; start one with `dask worker ADDRESS`"
+        ) from error
+
+    # A local function travels whole, and so runs on a worker that has no bincurve.
+    def version() -> str:
+        try:
+            import bincurve
+        except ImportError:
+            return "none"
+        return bincurve.__version__
+
+    for worker, found in client.run(version).items():
+        if found != VERSION:
+            raise BadInput(
+                f"the worker at {worker} needs bincurve {VERSION}, but it has {excerpt(found)}"
+            )

@@ -144,9 +144,9 @@ class Search:
         limit = (1 << now.elapsed.bit_length()) - now.elapsed
         run, after = self._run(now, {}, limit)
         ready, valid = (run.watched[port] for port in HANDSHAKE)
-        if valid == "X":
+        if "X" in (ready, valid):
             where = f"{after.elapsed} cycles into a request"
-            raise Violation(Rule.CONSTANT_TIME, f"an input reaches out_valid_o {where}")
+            raise Violation(Rule.CONSTANT_TIME, f"an input reaches the handshake {where}")
         if ready != "0":
             raise Violation(Rule.ENDS, "in_ready_o may rise again before the result is taken")
         if valid == "0":

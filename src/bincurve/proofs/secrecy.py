@@ -94,7 +94,14 @@ def _miter(folder: Folder, netlist: Gates) -> str:
             second = f"to_secret && address[6:2] < {words} ? b[{net}] : a[{net}]"
         lines.append(f"assign p{net} = a[{net}], q{net} = {second};")
 
-    public = [net for port in netlist.outputs if port not in to_core for net in netlist.ports[port]]
+    # These two always carry the bus's data, but mean something only with program_write_i.
+    program = [p for p in netlist.outputs if p.endswith((".program_address_i", ".program_data_i"))]
+    shown = [port for port in netlist.outputs if port not in (*to_core, *program)]
+    public = [net for port in shown for net in netlist.ports[port]]
     public += [d for q, d in netlist.flip_flops.items() if q not in secret]
-    first, second = (", ".join(f"{copy}{net}" for net in public) for copy in "pq")
+    terms = [f"COPY{net}" for net in public]
+    for port in program:
+        (write,) = netlist.ports[f"{port.rpartition('.')[0]}.program_write_i"]
+        terms += [f"COPY{net} & COPY{write}" for net in netlist.ports[port]]
+    first, second = (", ".join(terms).replace("COPY", copy) for copy in "pq")
     return "\n".join([*lines, f"assign same = {{{first}}} == {{{second}}};", "endmodule\n"])

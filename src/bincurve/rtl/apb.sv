@@ -1,15 +1,15 @@
 // APB4 to the register block, with one wait state. A refused access gets PSLVERR.
 // For an APB3 requester, tie s_apb_pstrb to 4'hf and s_apb_pprot to 0.
 module bincurve_apb (
-    input  logic        clk_i,
-    input  logic        rst_i,
-    input  logic        s_apb_psel,
-    input  logic        s_apb_penable,
-    input  logic        s_apb_pwrite,
-    input  logic [11:0] s_apb_paddr,
-    input  logic [ 2:0] s_apb_pprot,
-    input  logic [31:0] s_apb_pwdata,
-    input  logic [ 3:0] s_apb_pstrb,
+    input  wire         clk_i,
+    input  wire         rst_i,
+    input  wire         s_apb_psel,
+    input  wire         s_apb_penable,
+    input  wire         s_apb_pwrite,
+    input  wire  [11:0] s_apb_paddr,
+    input  wire  [ 2:0] s_apb_pprot,
+    input  wire  [31:0] s_apb_pwdata,
+    input  wire  [ 3:0] s_apb_pstrb,
     output logic        s_apb_pready,
     output logic [31:0] s_apb_prdata,
     output logic        s_apb_pslverr,
@@ -18,8 +18,8 @@ module bincurve_apb (
     output logic [11:0] address_o,
     output logic [31:0] write_data_o,
     output logic [ 3:0] strobes_o,
-    input  logic [31:0] read_data_i,
-    input  logic        refused_i
+    input  wire  [31:0] read_data_i,
+    input  wire         refused_i
 );
   logic unused_protection;
 

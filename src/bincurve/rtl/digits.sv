@@ -10,20 +10,21 @@ module bincurve_digits #(
     parameter int DIGIT = 1,
     parameter bit OTHER = 1'b0
 ) (
-    input  logic              clk_i,
-    input  logic              rst_i,
-    input  logic              wipe_i,
-    input  logic [FIELDS-1:0] field_i,
-    input  logic              start_i,
-    input  logic              other_i,
-    input  logic [     M-1:0] a_i,
-    input  logic [     M-1:0] other_a_i,
+    input  wire               clk_i,
+    input  wire               rst_i,
+    input  wire               wipe_i,
+    input  wire  [FIELDS-1:0] field_i,
+    input  wire               start_i,
+    input  wire               other_i,
+    input  wire  [     M-1:0] a_i,
+    input  wire  [     M-1:0] other_a_i,
     output logic [ DIGIT-1:0] digit_o,
     output logic              more_o,
     output logic              last_o,
     output logic              all_zero_o  // with last_o: the operand is zero
 );
   localparam int DIGITS = (M + DIGIT - 1) / DIGIT;
+  localparam int PADDING = DIGIT * DIGITS - M;
   localparam int INDEX_W = DIGITS > 1 ? $clog2(DIGITS) : 1;
 
   logic [DIGIT*DIGITS-1:0] digits;
@@ -33,20 +34,23 @@ module bincurve_digits #(
   logic [INDEX_W-1:0] index_nq;
   logic fetching_q, nonzero_q;
 
-  for (genvar f = 0; f < FIELDS; f++) begin : g_field
-    localparam logic [INDEX_W-1:0] TOP = INDEX_W'((32'(POLYS[64*f+48+:16]) - 1) / DIGIT);
+  genvar f;
+  generate
+    for (f = 0; f < FIELDS; f++) begin : g_field
+      localparam logic [INDEX_W-1:0] TOP = INDEX_W'((int'(POLYS[64*f+48+:16]) - 1) / DIGIT);
 
-    logic [INDEX_W-1:0] top_index;
+      logic [INDEX_W-1:0] top_index;
 
-    if (f == 0) begin : g_first
-      logic unused_field;
+      if (f == 0) begin : g_first
+        logic unused_field;
 
-      assign unused_field = field_i[0];
-      assign top_index = TOP;
-    end else begin : g_next
-      assign top_index = field_i[f] ? TOP : g_field[f-1].top_index;
+        assign unused_field = field_i[0];
+        assign top_index = TOP;
+      end else begin : g_next
+        assign top_index = field_i[f] ? TOP : g_field[f-1].top_index;
+      end
     end
-  end
+  endgenerate
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
@@ -68,33 +72,36 @@ module bincurve_digits #(
   end
 
   assign all_zero_o = !nonzero_q && digit_o == '0;
-  assign digits = (DIGIT * DIGITS)'(a_q);
+  assign digits = {{PADDING{1'b0}}, a_q};
 
-  if (OTHER) begin : g_two
-    localparam int PAIR_W = $clog2(2 * DIGITS);
+  genvar low;
+  generate
+    if (OTHER) begin : g_two
+      localparam int PAIR_W = $clog2(2 * DIGITS);
 
-    logic [2*DIGIT*DIGITS-1:0] pairs;
-    logic [DIGIT*DIGITS-1:0] other_q;
-    logic is_other_q;
+      logic [2*DIGIT*DIGITS-1:0] pairs;
+      logic [DIGIT*DIGITS-1:0] other_q;
+      logic is_other_q;
 
-    always_ff @(posedge clk_i) begin
-      if (wipe_i) {is_other_q, other_q} <= '0;
-      else if (start_i) {is_other_q, other_q} <= {other_i, (DIGIT * DIGITS)'(other_a_i)};
+      always_ff @(posedge clk_i) begin
+        if (wipe_i) {is_other_q, other_q} <= '0;
+        else if (start_i) {is_other_q, other_q} <= {other_i, {PADDING{1'b0}}, other_a_i};
+      end
+
+      for (low = 0; low < DIGIT * DIGITS; low = low + DIGIT) begin : g_pair
+        assign pairs[2*low+:2*DIGIT] = {other_q[low+:DIGIT], digits[low+:DIGIT]};
+      end
+
+      bincurve_pick #(.W(DIGIT), .COUNT(2 * DIGITS)) u_digit (
+          .words_i(pairs), .index_i(PAIR_W'({1'b0, ~index_nq, is_other_q})), .word_o(digit)
+      );
+    end else begin : g_one
+      logic unused_other;
+
+      assign unused_other = ^{other_i, other_a_i};
+      bincurve_pick #(.W(DIGIT), .COUNT(DIGITS)) u_digit (
+          .words_i(digits), .index_i(~index_nq), .word_o(digit)
+      );
     end
-
-    for (genvar low = 0; low < DIGIT * DIGITS; low += DIGIT) begin : g_pair
-      assign pairs[2*low+:2*DIGIT] = {other_q[low+:DIGIT], digits[low+:DIGIT]};
-    end
-
-    bincurve_pick #(.W(DIGIT), .COUNT(2 * DIGITS)) u_digit (
-        .words_i(pairs), .index_i(PAIR_W'({~index_nq, is_other_q})), .word_o(digit)
-    );
-  end else begin : g_one
-    logic unused_other;
-
-    assign unused_other = ^{other_i, other_a_i};
-    bincurve_pick #(.W(DIGIT), .COUNT(DIGITS)) u_digit (
-        .words_i(digits), .index_i(~index_nq), .word_o(digit)
-    );
-  end
+  endgenerate
 endmodule

@@ -7,7 +7,7 @@ module bincurve_fold #(
     parameter int K2 = 0,
     parameter int K1 = 0
 ) (
-    input  logic [W-1:0] poly_i,
+    input  wire  [W-1:0] poly_i,
     output logic [M-1:0] rest_o
 );
   // Steps until the shortest shift, doubled each time, passes the quotient's width.
@@ -15,7 +15,7 @@ module bincurve_fold #(
 
   logic [M-1:0] high, quotient;
 
-  assign high = M'(poly_i[W-1:M]);
+  assign high = {{(2 * M - W) {1'b0}}, poly_i[W-1:M]};
 
   // quotient = high / (1 + u), where u holds the modulus's lower terms as right shifts.
   // 1 / (1 + u) = (1 + u)(1 + u^2)(1 + u^4)..., so even K3 near M takes only log(M) steps.

@@ -5,16 +5,16 @@ module bincurve_guard #(
     parameter int COUNT_W = 4,
     parameter bit BY_FLIPS = 1'b1  // the program reads flip_i, not bit_i
 ) (
-    input  logic               clk_i,
-    input  logic               rst_i,
-    input  logic               wipe_i,
-    input  logic               start_i,
-    input  logic [      M-1:0] k_i,
-    input  logic               advance_i,
-    input  logic               bit_i,
-    input  logic               flip_i,
-    input  logic [COUNT_W-1:0] release_cycle_i,  // counted from start_i
-    input  logic               release_i,
+    input  wire                clk_i,
+    input  wire                rst_i,
+    input  wire                wipe_i,
+    input  wire                start_i,
+    input  wire  [      M-1:0] k_i,
+    input  wire                advance_i,
+    input  wire                bit_i,
+    input  wire                flip_i,
+    input  wire  [COUNT_W-1:0] release_cycle_i,  // counted from start_i
+    input  wire                release_i,
     output logic               abort_o,          // the time is up, and there is no result
     output logic               fault_o           // meaningful with release_i or abort_o
 );
@@ -28,18 +28,21 @@ module bincurve_guard #(
   logic [COUNT_W-1:0] count_q;
   logic busy_q, due_q, previous_q, used_bit, goes_on;
 
-  for (genvar group = 0; group < GROUPS; group++) begin : g_group
-    logic [SIGNATURE_W-1:0] part;
+  genvar group;
+  generate
+    for (group = 0; group < GROUPS; group++) begin : g_group
+      logic [SIGNATURE_W-1:0] part;
 
-    always_comb begin
-      part = '0;
-      for (int i = 0; i < GROUP_W; i += SIGNATURE_W) begin
-        part = part ^ SIGNATURE_W'(k_i >> (GROUP_W * group + i));
+      always_comb begin
+        part = '0;
+        for (int i = 0; i < GROUP_W; i += SIGNATURE_W) begin
+          part = part ^ SIGNATURE_W'({{SIGNATURE_W{1'b0}}, k_i} >> (GROUP_W * group + i));
+        end
       end
-    end
 
-    assign parts_lut[SIGNATURE_W*group+:SIGNATURE_W] = part;
-  end
+      assign parts_lut[SIGNATURE_W*group+:SIGNATURE_W] = part;
+    end
+  endgenerate
 
   bincurve_lut_edge #(.W(GROUPS * SIGNATURE_W)) u_edge (.d_i(parts_lut), .d_o(parts));
 

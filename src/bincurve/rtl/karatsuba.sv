@@ -6,38 +6,80 @@ module bincurve_karatsuba #(
     parameter int ROWS = 3,
     parameter bit REGISTERED = 1'b1
 ) (
-    input  logic           clk_i,
-    input  logic [  W-1:0] a_i,
-    input  logic [  W-1:0] b_i,
+    input  wire            clk_i,
+    input  wire  [  W-1:0] a_i,
+    input  wire  [  W-1:0] b_i,
     output logic [2*W-2:0] p_o
 );
-  if (W <= TILE) begin : g_tile
-    bincurve_tile #(.WA(W), .WB(W), .ROWS(ROWS), .REGISTERED(REGISTERED)) u_tile (
-        .clk_i, .a_i, .b_i, .p_o
-    );
-  end else begin : g_split
-    localparam int LOW = (W + 1) / 2;
-    localparam int WL = 2 * LOW - 1;
-    localparam int WP = 2 * W - 1;
+  localparam int DEPTH = $clog2((W + TILE - 1) / TILE);
 
-    logic [LOW-1:0] a_sum, b_sum;
-    logic [WL-1:0] low, mixed, middle;
-    logic [WP-2*LOW-1:0] high;
+  // The products form a tree. Below node n, node 3n multiplies the low halves of its operands,
+  // 3n + 1 the high halves, and 3n + 2 the sums of the halves. A low half may be a bit longer.
+  function automatic int width_of(input int depth, input int node);
+    width_of = W;
+    for (int d = depth - 1; d >= 0; d--) begin
+      width_of = node / 3 ** d % 3 == 1 ? width_of / 2 : (width_of + 1) / 2;
+    end
+  endfunction
 
-    assign a_sum = a_i[LOW-1:0] ^ LOW'(a_i[W-1:LOW]);
-    assign b_sum = b_i[LOW-1:0] ^ LOW'(b_i[W-1:LOW]);
+  genvar level, n;
+  generate
+    for (level = 0; level <= DEPTH; level++) begin : g_down
+      for (n = 0; n < 3 ** level; n++) begin : g_node
+        localparam int WN = width_of(level, n);
+        localparam int ABOVE = level - 1, PARENT = n / 3;
+        localparam int LOW = width_of(level, 3 * PARENT);
 
-    bincurve_karatsuba #(.W(LOW), .TILE(TILE), .ROWS(ROWS), .REGISTERED(REGISTERED)) u_low (
-        .clk_i, .a_i(a_i[LOW-1:0]), .b_i(b_i[LOW-1:0]), .p_o(low)
-    );
-    bincurve_karatsuba #(.W(W - LOW), .TILE(TILE), .ROWS(ROWS), .REGISTERED(REGISTERED)) u_high (
-        .clk_i, .a_i(a_i[W-1:LOW]), .b_i(b_i[W-1:LOW]), .p_o(high)
-    );
-    bincurve_karatsuba #(.W(LOW), .TILE(TILE), .ROWS(ROWS), .REGISTERED(REGISTERED)) u_mixed (
-        .clk_i, .a_i(a_sum), .b_i(b_sum), .p_o(mixed)
-    );
+        logic [WN-1:0] a, b;
 
-    assign middle = mixed ^ low ^ WL'(high);
-    assign p_o = {high, 1'b0, low} ^ (WP'(middle) << LOW);
-  end
+        if (level == 0) begin : g_whole
+          assign a = a_i;
+          assign b = b_i;
+        end else if (n % 3 == 0) begin : g_low
+          assign a = WN'(g_down[ABOVE].g_node[PARENT].a);
+          assign b = WN'(g_down[ABOVE].g_node[PARENT].b);
+        end else if (n % 3 == 1) begin : g_high
+          assign a = WN'(g_down[ABOVE].g_node[PARENT].a >> LOW);
+          assign b = WN'(g_down[ABOVE].g_node[PARENT].b >> LOW);
+        end else begin : g_mixed
+          assign a = WN'(g_down[ABOVE].g_node[PARENT].a ^ g_down[ABOVE].g_node[PARENT].a >> LOW);
+          assign b = WN'(g_down[ABOVE].g_node[PARENT].b ^ g_down[ABOVE].g_node[PARENT].b >> LOW);
+        end
+      end
+    end
+  endgenerate
+
+  genvar height;
+  generate
+    for (height = 0; height <= DEPTH; height++) begin : g_up
+      localparam int LEVEL = DEPTH - height;
+
+      for (n = 0; n < 3 ** LEVEL; n++) begin : g_node
+        localparam int WN = width_of(LEVEL, n);
+        localparam int WP = 2 * WN - 1;
+
+        logic [WP-1:0] p;
+
+        if (height == 0) begin : g_tile
+          bincurve_tile #(.WA(WN), .WB(WN), .ROWS(ROWS), .REGISTERED(REGISTERED)) u_tile (
+              .clk_i, .a_i(g_down[LEVEL].g_node[n].a), .b_i(g_down[LEVEL].g_node[n].b), .p_o(p)
+          );
+        end else begin : g_join
+          localparam int BELOW = height - 1, FIRST = 3 * n, SECOND = 3 * n + 1, THIRD = 3 * n + 2;
+          localparam int LOW = (WN + 1) / 2;
+          localparam int WL = 2 * LOW - 1;
+
+          logic [WL-1:0] low, middle;
+          logic [WP-2*LOW-1:0] high;
+
+          assign low = g_up[BELOW].g_node[FIRST].p;
+          assign high = g_up[BELOW].g_node[SECOND].p;
+          assign middle = g_up[BELOW].g_node[THIRD].p ^ low ^ {{(2 * (WN % 2)) {1'b0}}, high};
+          assign p = {high, 1'b0, low} ^ (WP'(middle) << LOW);
+        end
+      end
+    end
+  endgenerate
+
+  assign p_o = g_up[DEPTH].g_node[0].p;
 endmodule

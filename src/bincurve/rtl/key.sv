@@ -4,13 +4,13 @@ module bincurve_key #(
     parameter int M = 4,
     parameter int POSITION_W = $clog2(M)
 ) (
-    input  logic                  clk_i,
-    input  logic                  wipe_i,
-    input  logic                  load_i,
-    input  logic [POSITION_W-1:0] top_i,
-    input  logic                  top_bit_i,
-    input  logic [         M-2:0] lower_bits_i,
-    input  logic                  advance_i,
+    input  wire                   clk_i,
+    input  wire                   wipe_i,
+    input  wire                   load_i,
+    input  wire  [POSITION_W-1:0] top_i,
+    input  wire                   top_bit_i,
+    input  wire  [         M-2:0] lower_bits_i,
+    input  wire                   advance_i,
     output logic                  bit_o,
     output logic                  flip_o,  // bit_o differs from the bit before it
     output logic                  last_o   // bit_o is bit 0

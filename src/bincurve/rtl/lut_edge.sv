@@ -4,7 +4,7 @@
 module bincurve_lut_edge #(
     parameter int W = 1
 ) (
-    input  logic [W-1:0] d_i,
+    input  wire  [W-1:0] d_i,
     output logic [W-1:0] d_o
 );
   assign d_o = d_i;

@@ -5,10 +5,10 @@ module bincurve_mul_interleaved #(
     parameter int FIELDS = 1,
     parameter logic [64*FIELDS-1:0] POLYS = {16'd4, 16'd1, 16'd0, 16'd0}
 ) (
-    input  logic              clk_i,
-    input  logic [FIELDS-1:0] field_i,
-    input  logic [     M-1:0] a_i,
-    input  logic [     M-1:0] b_i,
+    input  wire               clk_i,
+    input  wire  [FIELDS-1:0] field_i,
+    input  wire  [     M-1:0] a_i,
+    input  wire  [     M-1:0] b_i,
     output logic [     M-1:0] p_o
 );
   localparam logic [M-1:0] ONE = M'(1);

@@ -11,10 +11,10 @@ module bincurve_mul_parallel #(
     parameter int STAGES = 2,
     parameter bit REPLICAS = 1'b0
 ) (
-    input  logic              clk_i,
-    input  logic [FIELDS-1:0] field_i,
-    input  logic [     M-1:0] a_i,
-    input  logic [     M-1:0] b_i,
+    input  wire               clk_i,
+    input  wire  [FIELDS-1:0] field_i,
+    input  wire  [     M-1:0] a_i,
+    input  wire  [     M-1:0] b_i,
     output logic [     M-1:0] p_o
 );
   logic [M-1:0] a, b, reduced;
@@ -23,17 +23,19 @@ module bincurve_mul_parallel #(
   bincurve_stage #(.W(M), .REGISTERED(STAGES >= 2 && !REPLICAS)) u_a (.clk_i, .d_i(a_i), .q_o(a));
   bincurve_stage #(.W(M), .REGISTERED(STAGES >= 2)) u_b (.clk_i, .d_i(b_i), .q_o(b));
 
-  if (KARATSUBA) begin : g_karatsuba
-    bincurve_karatsuba #(.W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(STAGES >= 1)) u_poly (
-        .clk_i, .a_i(a), .b_i(b), .p_o(poly)
-    );
-  end else begin : g_segmented
-    bincurve_segmented #(
-        .W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(STAGES >= 1), .REPLICAS(REPLICAS)
-    ) u_poly (
-        .clk_i, .a_i(a), .b_i(b), .p_o(poly)
-    );
-  end
+  generate
+    if (KARATSUBA) begin : g_karatsuba
+      bincurve_karatsuba #(.W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(STAGES >= 1)) u_poly (
+          .clk_i, .a_i(a), .b_i(b), .p_o(poly)
+      );
+    end else begin : g_segmented
+      bincurve_segmented #(
+          .W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(STAGES >= 1), .REPLICAS(REPLICAS)
+      ) u_poly (
+          .clk_i, .a_i(a), .b_i(b), .p_o(poly)
+      );
+    end
+  endgenerate
 
   bincurve_reduce #(.W(2 * M - 1), .M(M), .FIELDS(FIELDS), .POLYS(POLYS)) u_reduce (
       .field_i, .poly_i(poly), .element_o(reduced)

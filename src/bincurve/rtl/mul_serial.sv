@@ -16,16 +16,16 @@ module bincurve_mul_serial #(
     parameter bit OTHER = 1'b0,
     parameter logic [M-1:0] PRESET = '0
 ) (
-    input  logic              clk_i,
-    input  logic              rst_i,
-    input  logic              wipe_i,
-    input  logic [FIELDS-1:0] field_i,
-    input  logic              start_i,
-    input  logic              other_i,
-    input  logic              preset_i,
-    input  logic [     M-1:0] a_i,
-    input  logic [     M-1:0] other_a_i,
-    input  logic [     M-1:0] b_i,
+    input  wire               clk_i,
+    input  wire               rst_i,
+    input  wire               wipe_i,
+    input  wire  [FIELDS-1:0] field_i,
+    input  wire               start_i,
+    input  wire               other_i,
+    input  wire               preset_i,
+    input  wire  [     M-1:0] a_i,
+    input  wire  [     M-1:0] other_a_i,
+    input  wire  [     M-1:0] b_i,
     output logic [     M-1:0] p_o,
     output logic              a_zero_o    // with the product: its first operand was zero
 );

@@ -2,28 +2,34 @@
 module bincurve_operand #(
     parameter int M = 4
 ) (
-    input  logic         clk_i,
-    input  logic         clear_i,
-    input  logic         write_i,
-    input  logic [  4:0] word_i,
-    input  logic [  3:0] strobes_i,
-    input  logic [ 31:0] data_i,
+    input  wire          clk_i,
+    input  wire          clear_i,
+    input  wire          write_i,
+    input  wire  [  4:0] word_i,
+    input  wire  [  3:0] strobes_i,
+    input  wire  [ 31:0] data_i,
     output logic [M-1:0] value_o
 );
   logic unused_lanes;
 
   assign unused_lanes = ^{data_i, strobes_i};  // an operand may be narrower than the bus
 
-  for (genvar low = 0; low < M; low += 8) begin : g_byte
-    localparam int W = M - low < 8 ? M - low : 8;
+  genvar low;
+  generate
+    for (low = 0; low < M; low = low + 8) begin : g_byte
+      localparam int W = M - low < 8 ? M - low : 8;
 
-    logic [W-1:0] byte_q;
+      logic [W-1:0] byte_q;
+      logic is_addressed;
 
-    always_ff @(posedge clk_i) begin
-      if (clear_i) byte_q <= '0;
-      else if (write_i && word_i == 5'(low / 32) && strobes_i[low/8%4]) byte_q <= data_i[low%32+:W];
+      assign is_addressed = int'(word_i) == low / 32 && strobes_i[low/8%4];
+
+      always_ff @(posedge clk_i) begin
+        if (clear_i) byte_q <= '0;
+        else if (write_i && is_addressed) byte_q <= data_i[low%32+:W];
+      end
+
+      assign value_o[low+:W] = byte_q;
     end
-
-    assign value_o[low+:W] = byte_q;
-  end
+  endgenerate
 endmodule

@@ -9,15 +9,15 @@ module bincurve_processor #(
     parameter bit RANDOMIZE = 1'b0,
     parameter bit WIPE = 1'b0
 ) (
-    input  logic                 clk_i,
-    input  logic                 rst_i,
-    input  logic                 start_i,
-    input  logic [        M-1:0] k_i,
-    input  logic [        M-1:0] x_i,
-    input  logic [        M-1:0] y_i,
-    input  logic [        M-1:0] entropy_i,
+    input  wire                  clk_i,
+    input  wire                  rst_i,
+    input  wire                  start_i,
+    input  wire  [        M-1:0] k_i,
+    input  wire  [        M-1:0] x_i,
+    input  wire  [        M-1:0] y_i,
+    input  wire  [        M-1:0] entropy_i,
     output logic [ADDRESS_W-1:0] address_o,
-    input  logic [         15:0] instruction_i,
+    input  wire  [         15:0] instruction_i,
     output logic                 running_o,
     output logic                 accept_o,
     output logic                 release_o,
@@ -31,6 +31,7 @@ module bincurve_processor #(
   localparam logic [3:0] JKZ = 4'd6, JCZ = 4'd7, JMP = 4'd8, LDB = 4'd9;
   localparam logic [3:0] SELK = 4'd10, SELC = 4'd11, STAT = 4'd12, OUT = 4'd13;
   localparam logic [3:0] X = 4'd0, Y = 4'd1, ENTROPY = 4'd2, K = 4'd15;
+  localparam logic [M-1:0] ZERO = '0, ONE = M'(1);
   localparam logic [2:0] IDLE = 3'd0, LOAD_K = 3'd1, LOAD_ENTROPY = 3'd2, LOAD_X = 3'd3;
   localparam logic [2:0] LOAD_Y = 3'd4, RUN = 3'd5, CLEAR = 3'd6;
 
@@ -76,8 +77,8 @@ module bincurve_processor #(
       LOAD_K: {destination, operand} = {K, k_i};
       LOAD_X: {destination, operand} = {X, reversed(x_i)};
       LOAD_Y: {destination, operand} = {Y, reversed(y_i)};
-      LOAD_ENTROPY: {destination, operand} = {ENTROPY, RANDOMIZE ? entropy_i | M'(1) : M'(0)};
-      default: {destination, operand} = {run ? rd : cleared_q, M'(0)};
+      LOAD_ENTROPY: {destination, operand} = {ENTROPY, RANDOMIZE ? entropy_i | ONE : ZERO};
+      default: {destination, operand} = {run ? rd : cleared_q, ZERO};
     endcase
   end
 
@@ -126,7 +127,7 @@ module bincurve_processor #(
     if (write && destination == K) k_bit_q <= result[0];
     for (int code = 1; code <= 3; code++) begin
       if (!run) raised_q[code] <= 1'b0;
-      else if (opcode == STAT && rb[1:0] == 2'(code) && rb[2] != c_zero) raised_q[code] <= 1'b1;
+      else if (opcode == STAT && int'(rb[1:0]) == code && rb[2] != c_zero) raised_q[code] <= 1'b1;
     end
   end
 

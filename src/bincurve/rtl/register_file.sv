@@ -6,11 +6,11 @@ module bincurve_register_file #(
     parameter int PORTS = 1,
     parameter int ADDRESS_W = $clog2(WORDS)
 ) (
-    input  logic                       clk_i,
-    input  logic                       write_i,
-    input  logic [      ADDRESS_W-1:0] write_address_i,
-    input  logic [              M-1:0] write_data_i,
-    input  logic [PORTS*ADDRESS_W-1:0] read_addresses_i,
+    input  wire                        clk_i,
+    input  wire                        write_i,
+    input  wire  [      ADDRESS_W-1:0] write_address_i,
+    input  wire  [              M-1:0] write_data_i,
+    input  wire  [PORTS*ADDRESS_W-1:0] read_addresses_i,
     output logic [        PORTS*M-1:0] read_data_o
 );
   logic [M-1:0] words[WORDS];
@@ -19,7 +19,10 @@ module bincurve_register_file #(
     if (write_i) words[write_address_i] <= write_data_i;
   end
 
-  for (genvar port = 0; port < PORTS; port++) begin : g_port
-    assign read_data_o[M*port+:M] = words[read_addresses_i[ADDRESS_W*port+:ADDRESS_W]];
-  end
+  genvar port;
+  generate
+    for (port = 0; port < PORTS; port++) begin : g_port
+      assign read_data_o[M*port+:M] = words[read_addresses_i[ADDRESS_W*port+:ADDRESS_W]];
+    end
+  endgenerate
 endmodule

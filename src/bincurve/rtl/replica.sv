@@ -4,8 +4,8 @@
 module bincurve_replica #(
     parameter int W = 1
 ) (
-    input  logic         clk_i,
-    input  logic [W-1:0] d_i,
+    input  wire          clk_i,
+    input  wire  [W-1:0] d_i,
     output logic [W-1:0] q_o
 );
   always_ff @(posedge clk_i) q_o <= d_i;

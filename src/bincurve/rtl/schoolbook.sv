@@ -5,43 +5,45 @@ module bincurve_schoolbook #(
     parameter int WB   = 3,
     parameter int ROWS = 3
 ) (
-    input  logic [   WA-1:0] a_i,
-    input  logic [   WB-1:0] b_i,
+    input  wire  [   WA-1:0] a_i,
+    input  wire  [   WB-1:0] b_i,
     output logic [WA+WB-2:0] p_o
 );
-  localparam int WP = WA + WB - 1;
+  localparam int GROUPS = (WB + ROWS - 1) / ROWS;
+  localparam int WG = WA + ROWS - 1;
 
-  if (WB > ROWS) begin : g_split
-    localparam int LOW = ROWS * ((WB + ROWS) / (2 * ROWS));
+  logic [WG*GROUPS-1:0] terms;
+  logic [WG-1:0] a;
 
-    logic [WA+LOW-2:0] low;
-    logic [WP-LOW-1:0] high;
+  assign a = WG'(a_i);
 
-    bincurve_schoolbook #(.WA(WA), .WB(LOW), .ROWS(ROWS)) u_low (
-        .a_i, .b_i(b_i[LOW-1:0]), .p_o(low)
-    );
-    bincurve_schoolbook #(.WA(WA), .WB(WB - LOW), .ROWS(ROWS)) u_high (
-        .a_i, .b_i(b_i[WB-1:LOW]), .p_o(high)
-    );
+  genvar group;
+  generate
+    for (group = 0; group < GROUPS; group++) begin : g_group
+      localparam int FIRST = ROWS * group;
+      localparam int COUNT = WB - FIRST < ROWS ? WB - FIRST : ROWS;
 
-    assign p_o = WP'(low) ^ (WP'(high) << LOW);
-  end else begin : g_rows
-    logic [WP-1:0] sum;
+      logic [WG-1:0] sum;
 
-    always_comb begin
-      sum = '0;
-      for (int row = 0; row < WB; row++) sum = sum ^ (b_i[row] ? WP'(a_i) << row : '0);
+      always_comb begin
+        sum = '0;
+        for (int row = 0; row < COUNT; row++) sum = sum ^ (b_i[FIRST+row] ? a << row : '0);
+      end
+
+      if (COUNT == ROWS && WA >= ROWS) begin : g_full
+        // The outer columns leave room in their LUTs, so they stay free to merge with the adders.
+        logic [WA-ROWS:0] full_columns;
+
+        bincurve_lut_edge #(.W(WA - ROWS + 1)) u_edge (.d_i(sum[WA-1:ROWS-1]), .d_o(full_columns));
+
+        assign terms[WG*group+:WG] = {sum[WG-1:WA], full_columns, sum[ROWS-2:0]};
+      end else begin : g_partial
+        assign terms[WG*group+:WG] = sum;
+      end
     end
+  endgenerate
 
-    if (WB == ROWS && WA >= ROWS) begin : g_full
-      // The outer columns leave room in their LUTs, so they stay free to merge with the adders.
-      logic [WA-ROWS:0] full_columns;
-
-      bincurve_lut_edge #(.W(WA - ROWS + 1)) u_edge (.d_i(sum[WA-1:ROWS-1]), .d_o(full_columns));
-
-      assign p_o = {sum[WP-1:WA], full_columns, sum[ROWS-2:0]};
-    end else begin : g_partial
-      assign p_o = sum;
-    end
-  end
+  bincurve_shifted_sum #(.W(WG), .COUNT(GROUPS), .SHIFT(ROWS), .SUM_W(WA + WB - 1)) u_sum (
+      .terms_i(terms), .sum_o(p_o)
+  );
 endmodule

@@ -9,43 +9,40 @@ module bincurve_segmented #(
     parameter bit REGISTERED = 1'b1,
     parameter bit REPLICAS = 1'b0
 ) (
-    input  logic            clk_i,
-    input  logic [   W-1:0] a_i,
-    input  logic [  WB-1:0] b_i,
+    input  wire             clk_i,
+    input  wire  [   W-1:0] a_i,
+    input  wire  [  WB-1:0] b_i,
     output logic [W+WB-2:0] p_o
 );
-  if (WB <= TILE) begin : g_tile
-    logic [W-1:0] a;
+  localparam int SEGMENTS = (WB + TILE - 1) / TILE;
+  localparam int WS = W + TILE - 1;
 
-    if (REPLICAS) begin : g_own
-      bincurve_replica #(.W(W)) u_a (.clk_i, .d_i(a_i), .q_o(a));
-    end else begin : g_shared
-      assign a = a_i;
+  logic [WS*SEGMENTS-1:0] terms;
+
+  genvar segment;
+  generate
+    for (segment = 0; segment < SEGMENTS; segment++) begin : g_segment
+      localparam int FIRST = TILE * segment;
+      localparam int BITS = WB - FIRST < TILE ? WB - FIRST : TILE;
+
+      logic [W-1:0] a;
+      logic [W+BITS-2:0] product;
+
+      if (REPLICAS) begin : g_own
+        bincurve_replica #(.W(W)) u_a (.clk_i, .d_i(a_i), .q_o(a));
+      end else begin : g_shared
+        assign a = a_i;
+      end
+
+      bincurve_tile #(.WA(W), .WB(BITS), .ROWS(ROWS), .REGISTERED(REGISTERED)) u_tile (
+          .clk_i, .a_i(a), .b_i(b_i[FIRST+:BITS]), .p_o(product)
+      );
+
+      assign terms[WS*segment+:WS] = {{(TILE - BITS) {1'b0}}, product};
     end
+  endgenerate
 
-    bincurve_tile #(.WA(W), .WB(WB), .ROWS(ROWS), .REGISTERED(REGISTERED)) u_tile (
-        .clk_i, .a_i(a), .b_i, .p_o
-    );
-  end else begin : g_split
-    localparam int LOW = TILE * ((WB + TILE) / (2 * TILE));
-    localparam int WP = W + WB - 1;
-
-    logic [W+LOW-2:0] low;
-    logic [WP-LOW-1:0] high;
-
-    bincurve_segmented #(
-        .W(W), .WB(LOW), .TILE(TILE), .ROWS(ROWS), .REGISTERED(REGISTERED),
-        .REPLICAS(REPLICAS)
-    ) u_low (
-        .clk_i, .a_i, .b_i(b_i[LOW-1:0]), .p_o(low)
-    );
-    bincurve_segmented #(
-        .W(W), .WB(WB - LOW), .TILE(TILE), .ROWS(ROWS), .REGISTERED(REGISTERED),
-        .REPLICAS(REPLICAS)
-    ) u_high (
-        .clk_i, .a_i, .b_i(b_i[WB-1:LOW]), .p_o(high)
-    );
-
-    assign p_o = WP'(low) ^ (WP'(high) << LOW);
-  end
+  bincurve_shifted_sum #(.W(WS), .COUNT(SEGMENTS), .SHIFT(TILE), .SUM_W(W + WB - 1)) u_sum (
+      .terms_i(terms), .sum_o(p_o)
+  );
 endmodule

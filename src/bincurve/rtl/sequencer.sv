@@ -5,12 +5,12 @@ module bincurve_sequencer #(
     parameter int COUNT_W = 1,
     parameter logic [STEP_W-1:0] RESET_STEP = '0
 ) (
-    input  logic               clk_i,
-    input  logic               rst_i,
-    input  logic               start_i,
-    input  logic [COUNT_W-1:0] extra_cycles_i,
-    input  logic               jump_i,
-    input  logic [ STEP_W-1:0] target_i,
+    input  wire                clk_i,
+    input  wire                rst_i,
+    input  wire                start_i,
+    input  wire  [COUNT_W-1:0] extra_cycles_i,
+    input  wire                jump_i,
+    input  wire  [ STEP_W-1:0] target_i,
     output logic [ STEP_W-1:0] step_o,
     output logic               running_o
 );

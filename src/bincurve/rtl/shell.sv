@@ -4,18 +4,18 @@
 module bincurve_shell #(
     parameter int W = 8
 ) (
-    input  logic         clk_i,
-    input  logic         rst_i,
-    input  logic         in_valid_i,
-    input  logic         running_i,
+    input  wire          clk_i,
+    input  wire          rst_i,
+    input  wire          in_valid_i,
+    input  wire          running_i,
     output logic         start_o,
-    input  logic         release_i,
-    input  logic         invalid_i,
-    input  logic         fault_i,
-    input  logic         infinity_i,
-    input  logic [W-1:0] result_i,
+    input  wire          release_i,
+    input  wire          invalid_i,
+    input  wire          fault_i,
+    input  wire          infinity_i,
+    input  wire  [W-1:0] result_i,
     output logic         out_valid_o,
-    input  logic         out_ready_i,
+    input  wire          out_ready_i,
     output logic [W-1:0] result_o,
     output logic [  2:0] status_o
 );

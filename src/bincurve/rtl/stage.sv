@@ -3,16 +3,18 @@ module bincurve_stage #(
     parameter int W = 1,
     parameter bit REGISTERED = 1'b1
 ) (
-    input  logic         clk_i,
-    input  logic [W-1:0] d_i,
+    input  wire          clk_i,
+    input  wire  [W-1:0] d_i,
     output logic [W-1:0] q_o
 );
-  if (REGISTERED) begin : g_register
-    always_ff @(posedge clk_i) q_o <= d_i;
-  end else begin : g_wires
-    logic unused_clk;
+  generate
+    if (REGISTERED) begin : g_register
+      always_ff @(posedge clk_i) q_o <= d_i;
+    end else begin : g_wires
+      logic unused_clk;
 
-    assign unused_clk = clk_i;
-    assign q_o = d_i;
-  end
+      assign unused_clk = clk_i;
+      assign q_o = d_i;
+    end
+  endgenerate
 endmodule

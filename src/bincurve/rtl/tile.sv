@@ -7,9 +7,9 @@ module bincurve_tile #(
     parameter int ROWS = 3,
     parameter bit REGISTERED = 1'b1
 ) (
-    input  logic             clk_i,
-    input  logic [   WA-1:0] a_i,
-    input  logic [   WB-1:0] b_i,
+    input  wire              clk_i,
+    input  wire  [   WA-1:0] a_i,
+    input  wire  [   WB-1:0] b_i,
     output logic [WA+WB-2:0] p_o
 );
   logic [WA+WB-2:0] product;

@@ -1,14 +1,14 @@
 // Wishbone B4, classic cycles, to the register block. wb_adr_i is a byte address. Each access
 // ends a cycle later, with ACK or, if it is refused, with ERR.
 module bincurve_wishbone (
-    input  logic        clk_i,
-    input  logic        rst_i,
-    input  logic        wb_cyc_i,
-    input  logic        wb_stb_i,
-    input  logic        wb_we_i,
-    input  logic [11:0] wb_adr_i,
-    input  logic [31:0] wb_dat_i,
-    input  logic [ 3:0] wb_sel_i,
+    input  wire         clk_i,
+    input  wire         rst_i,
+    input  wire         wb_cyc_i,
+    input  wire         wb_stb_i,
+    input  wire         wb_we_i,
+    input  wire  [11:0] wb_adr_i,
+    input  wire  [31:0] wb_dat_i,
+    input  wire  [ 3:0] wb_sel_i,
     output logic [31:0] wb_dat_o,
     output logic        wb_ack_o,
     output logic        wb_err_o,
@@ -17,8 +17,8 @@ module bincurve_wishbone (
     output logic [11:0] address_o,
     output logic [31:0] write_data_o,
     output logic [ 3:0] strobes_o,
-    input  logic [31:0] read_data_i,
-    input  logic        refused_i
+    input  wire  [31:0] read_data_i,
+    input  wire         refused_i
 );
   logic selected, ack_q, err_q;
 

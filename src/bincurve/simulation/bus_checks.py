@@ -30,6 +30,8 @@ class BusChecks:
         yield "the registers after a reset", self.host.read_all
         yield "byte strobes", self.byte_strobes
         yield "every address", self.every_address
+        if self.host.folder.register_revision > 0:
+            yield "writes of nothing", self.writes_of_nothing
         yield "values out of range", self.values_out_of_range
         yield "accesses while busy", self.accesses_while_busy
         yield "the interrupt", self.interrupt
@@ -91,6 +93,20 @@ class BusChecks:
                 host.put(regmap.ERROR, self.random.getrandbits(32))
         host.read_all()
         host.start()
+        self._finish(self.case)
+
+    def writes_of_nothing(self) -> None:
+        """With no strobe: none is refused, and none changes anything, ERROR included."""
+        host = self.host
+        self._run()
+        host.load(self.case.request)
+        host.write(regmap.ID.offset, 0)
+        for address in _EVERY_ADDRESS:
+            host.write(address, self.random.choice([1, regmap.COMMAND_ABORT.value, 0xFFFFFFFF]), 0)
+        host.read_all()
+        host.start()
+        with host.bus.prompt():
+            host.write(regmap.X.offset, 1, 0)
         self._finish(self.case)
 
     def values_out_of_range(self) -> None:

@@ -13,12 +13,13 @@ from bincurve.interface.registers import Code, Register
 class RegisterModel:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self.registers = regmap.present(folder.ports)
+        self.registers = regmap.present(folder.ports, folder.register_revision)
         self._by_address = {address: r for r in self.registers for address in r.addresses}
         self._constants = {
             regmap.ID: regmap.IDENTITY,
             regmap.VERSION: regmap.MAP_VERSION,
             regmap.FIELD: len(folder.curves) << 16 | folder.m,
+            regmap.CURVE_ID: regmap.curve_id([on.curve for on in folder.curves], folder.ports),
             regmap.FEATURES: regmap.features(
                 folder.ports, normal_basis=folder.normal_basis, constant_time=folder.constant_time
             ),
@@ -63,6 +64,8 @@ class RegisterModel:
 
     def write(self, address: int, data: int, strobes: int) -> bool:
         """Whether the access is accepted."""
+        if strobes == 0 and self._folder.register_revision > 0:
+            return True
         register = self._by_address.get(address & ~3)
         if register is None or register.access == "r":
             self.values[regmap.ERROR] = regmap.ERROR_UNMAPPED.value

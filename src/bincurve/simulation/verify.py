@@ -49,6 +49,7 @@ def verify(
     """With no `curves`, on all of the core's. A `program` is loaded first."""
     verifier = _Verifier(folder, curves or folder.curves, Random(seed), max_cycles, program)
     for path in vector_files:
+        progress.report(f"reading {path.name}")
         found, others = vectors.for_curves(path, verifier.curves)
         verifier.vectors += found
         verifier.summary.skipped += others

@@ -3,8 +3,10 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ from filelock import FileLock
 from bincurve.errors import BadInput
 
 Files = Mapping[str, bytes]
+
+_WORK_NAME = re.compile(r"[0-9a-f]{32}\.work\d+")
 
 
 def root() -> Path:
@@ -57,9 +61,19 @@ def figures(
     return table
 
 
+def _clear_abandoned_work(final: Path) -> None:
+    """Of runs that were killed. A run that is alive holds its entry's lock, as this one does."""
+    for work in root().absolute().glob("*/*.work*"):
+        if not _WORK_NAME.fullmatch(work.name):
+            continue
+        is_own = work.with_suffix("") == final
+        lock = nullcontext() if is_own else FileLock(work.with_suffix(".lock"), blocking=False)
+        with suppress(OSError), lock:
+            shutil.rmtree(work)
+
+
 def _make(final: Path, inputs: Files, make: Callable[[Path, Path], None]) -> None:
-    for abandoned in final.parent.glob(f"{final.name}.work*"):
-        shutil.rmtree(abandoned, ignore_errors=True)
+    _clear_abandoned_work(final)
     # Named by process: the tools of a run that was killed may still be writing to theirs.
     work = final.with_suffix(f".work{os.getpid()}")
     try:

@@ -133,14 +133,16 @@ class Axi4Lite : public Requester {
   // Now and then a read of ID runs beside a write, since the two channels are independent.
   Outcome transfer(const Access &access) override {
     const bool beside = access.write && delay() == 3;
+    const uint32_t protection = top_.random() % 8;
     Channel aw{access.write, delay()}, w{access.write, delay()};
     Channel ar{!access.write || beside, delay()};
     Response b{access.write, delay()}, r{ar.pending, delay()};
     while (b.pending || r.pending) {
       rest();
-      if (offer(aw, "awvalid")) set("awaddr", access.address);
+      if (offer(aw, "awvalid")) set("awaddr", access.address), set("awprot", protection);
       if (offer(w, "wvalid")) set("wdata", access.data), set("wstrb", access.strobes);
-      if (offer(ar, "arvalid")) set("araddr", beside ? ID_ADDRESS : access.address);
+      if (offer(ar, "arvalid"))
+        set("araddr", beside ? ID_ADDRESS : access.address), set("arprot", protection);
       set("bready", b.stall == 0), set("rready", r.stall == 0);
       transfer_cycle();
       receive(b, !aw.pending && !w.pending, get("bvalid"), get("bresp"), 0);
