@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# Found before the tools go on the path, since they bring a Python of their own.
+PYTHON := $(shell command -v $(or $(PYTHON),python3))
 VENV := .venv
 TOOLS := .tools
 # The folder with NIST's KeyPair.rsp, PKV.rsp and KAS_ECC_CDH_PrimitiveTest.txt, if you have them.

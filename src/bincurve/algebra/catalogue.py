@@ -57,7 +57,7 @@ def names(row: Row) -> list[str]:
 
 @cache
 def _index_by_name() -> dict[str, int]:
-    found = {}
+    found: dict[str, int] = {}
     for index, row in enumerate(rows()):
         wtls_oid = f"2.23.43.1.4.{_WTLS[row['name']]}" if row["name"] in _WTLS else None
         found |= {squeeze(name): index for name in (*names(row), row["oid"], wtls_oid) if name}
