@@ -13,7 +13,7 @@ from typing import Any
 import bincurve
 from benchmarks import faults, mutants, schedules
 from benchmarks.jobs import Job, curve_for
-from bincurve.asm.model import Model
+from bincurve.backends.processor.model import Model
 from bincurve.emit import folder
 from bincurve.emit.spec import Spec
 from bincurve.emit.write import write_folder

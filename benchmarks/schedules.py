@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-import bincurve
-from bincurve.arch import multipliers, powers, register_file
 from bincurve.arch.core import Core
+
+import bincurve
+from bincurve.algorithms.checks import Hardening
+from bincurve.algorithms.ladder import ladder
+from bincurve.backends.register_file import machines as register_file
+from bincurve.backends.register_file.layout import Layout
+from bincurve.backends.register_file.loop import LoopSearch, Round
+from bincurve.backends.register_file.plan import Plan
+from bincurve.backends.scheduled import multipliers
 from bincurve.emit.spec import Spec
-from bincurve.formulas.checks import Hardening
-from bincurve.formulas.ladder import ladder
-from bincurve.program.prune import prune
-from bincurve.schedule.loop import LoopSearch, Round
-from bincurve.schedule.plan import Plan
-from bincurve.schedule.register_file import Layout
+from bincurve.machine import powers
+from bincurve.machine.prune import prune
 
 # Each value is overwritten only after its last reader.
 _ORDER = ("A", "S", "(c*Z + X)^2", "Zd'", "Xd'", "Za'", "AB", "Xa'")

@@ -22,9 +22,9 @@ from support import (
 import bincurve
 from bincurve.algebra.affine import Group
 from bincurve.algebra.polynomial import PolynomialField
-from bincurve.arch.options import FABRICS
-from bincurve.arch.presets import PRESETS
-from bincurve.program.machine import Multiplier
+from bincurve.catalogue.options import FABRICS
+from bincurve.catalogue.presets import PRESETS
+from bincurve.machine.parts import Multiplier
 
 NIST = [f"{kind}-{m}" for m in (163, 233, 283, 409, 571) for kind in "KB"]
 

@@ -12,8 +12,8 @@ from support import TOY, tool
 import bincurve
 from bincurve.algebra import catalogue
 from bincurve.algebra.basis import NORMAL, in_basis
-from bincurve.asm import source
-from bincurve.asm.expand import Target
+from bincurve.backends.processor import source
+from bincurve.backends.processor.expand import Target
 from bincurve.formats import cavp, folder_state, manifest, operands
 
 K163 = bincurve.curve("K-163")

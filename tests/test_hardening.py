@@ -6,7 +6,7 @@ import pytest
 from support import small_curve
 
 from benchmarks.faults import campaign
-from bincurve.arch.presets import PRESETS
+from bincurve.catalogue.presets import PRESETS
 from bincurve.formats import manifest
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.requests import Request

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from support import TOY, assert_lint_clean, assert_verifies, cli, cli_json, small_curve, tool
 
 import bincurve
-from bincurve.asm.assembler import assemble
-from bincurve.asm.image import Image, parse_hex_file
+from bincurve.backends.processor.assembler import assemble
+from bincurve.backends.processor.image import Image, parse_hex_file
 
 NEGATE = "start:\tXOR r1, r0, r1 ; -P\n\n  out R0, r1\n"
 

@@ -6,9 +6,9 @@ import pytest
 from support import EXHAUSTIVE, TOY, points, small_curve
 
 import bincurve
-from bincurve.program import checker, interpreter
-from bincurve.program.interpreter import ProgramError
-from bincurve.program.program import ACCEPT, ADVANCE, Step
+from bincurve.machine import checker, interpreter
+from bincurve.machine.interpreter import ProgramError
+from bincurve.machine.program import ACCEPT, ADVANCE, Step
 
 
 def core(curve, preset="fast", **options):

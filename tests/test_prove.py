@@ -3,7 +3,7 @@
 import pytest
 from support import EXHAUSTIVE, TOY, small_curve
 
-from bincurve.arch.presets import PRESETS
+from bincurve.catalogue.presets import PRESETS
 from bincurve.formats import manifest
 from bincurve.proofs.prove import prove
 from bincurve.proofs.subject import Subject

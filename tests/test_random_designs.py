@@ -8,8 +8,8 @@ import pytest
 from support import assert_lint_clean, assert_verifies, irreducible, small_curve
 
 import bincurve
-from bincurve.arch.options import FABRICS, OPTIONS
-from bincurve.arch.presets import PRESETS
+from bincurve.catalogue.options import FABRICS, OPTIONS
+from bincurve.catalogue.presets import PRESETS
 from bincurve.interface.buses import BUSES
 
 DRAWS = int(os.environ.get("DRAWS", 12))

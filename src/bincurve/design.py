@@ -5,17 +5,16 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from bincurve.algebra.basis import NORMAL, POLYNOMIAL, in_basis
+from bincurve.algebra.basis import in_basis
 from bincurve.algebra.curve import Curve
-from bincurve.arch import core, presets, processor
-from bincurve.arch.options import FABRICS
-from bincurve.asm import source
+from bincurve.backends.protocol import Request
+from bincurve.catalogue import presets
+from bincurve.catalogue.options import FABRICS, OPERATIONS_OPTION, parse_operations
 from bincurve.emit import folder
-from bincurve.emit.spec import DEFAULT_NAME, PROGRAM_SOURCE, Spec
+from bincurve.emit.spec import DEFAULT_NAME, Spec
 from bincurve.emit.write import write_folder
-from bincurve.errors import BadInput, excerpt
+from bincurve.errors import BadInput, Unschedulable, excerpt
 from bincurve.formats import curves, text
-from bincurve.formats.manifest import Folder
 from bincurve.interface.buses import BUSES
 from bincurve.tools import progress
 
@@ -47,7 +46,7 @@ class Design:
     @property
     def cycles(self) -> int | None:
         """The latency, as the manifest states it: None for a user's own or a loadable program."""
-        return self._spec.cycles
+        return self._spec.core.cycles()
 
     def write(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Writes the whole folder or nothing. `force` writes into one that holds other work."""
@@ -83,35 +82,26 @@ def specify(
     found = tuple(curve if isinstance(curve, Curve) else curves.curve(curve) for curve in given)
     if repeated := [curve for index, curve in enumerate(found) if curve in found[:index]]:
         raise BadInput(f"the curve {repeated[0]} is given twice")
-    is_processor = chosen.family == presets.PROCESSOR
     progress.report("changing the basis")
-    moved = [in_basis(curve, NORMAL if is_processor else POLYNOMIAL) for curve in found]
-    at_ports = tuple(curve for curve, _ in moved)
+    moved = [in_basis(curve, chosen.backend.basis) for curve in found]
+    asked = {presets.option_name(option): value for option, value in options.items()}
+    added, where_possible = parse_operations(asked.get(OPERATIONS_OPTION, ""))
+    request = Request(
+        curves=found,
+        port_curves=tuple(curve for curve, _ in moved),
+        conversions=tuple(conversion for _, conversion in moved),
+        preset=chosen.name,
+        options=settings,
+        added=added,
+        where_possible=where_possible,
+        fabric=fabric,
+        name=name,
+    )
     progress.report("scheduling")
-    built = (
-        processor.build(at_ports, settings)
-        if is_processor
-        else core.build(chosen.family, at_ports, settings, fabric)
-    )
-    conversions = tuple(conversion for _, conversion in moved)
-    named = [
-        item for item in (*given, settings.get("program")) if isinstance(item, str | os.PathLike)
-    ]
-    inputs = tuple(Path(item).absolute() for item in named if text.is_file(os.fspath(item)))
-    return Spec(found, at_ports, conversions, chosen, settings, fabric, bus, name, built, inputs)
-
-
-def specify_again(stored: Folder, curve: str | None, changes: Mapping[str, object]) -> Spec:
-    """A generated folder's request, perhaps with another curve or other options."""
-    options = dict(stored.options)
-    if "program" in options:
-        # The folder's own text counts, even where a later release has changed that built-in.
-        path, name = stored.locate(PROGRAM_SOURCE), options["program"]
-        unchanged = (
-            name in source.BUILT_IN and source.load(name).text == source.load(str(path)).text
-        )
-        options["program"] = name if unchanged else path
-    given: list[_CurveLike] = [curve] if curve else [on.curve for on in stored.curves]
-    return specify(
-        given, stored.preset, options | dict(changes), stored.fabric, stored.name, stored.bus
-    )
+    try:
+        core = chosen.backend.build(request)
+    except Unschedulable as error:
+        raise Unschedulable(f"these options cannot be scheduled: {error}") from error
+    named = [os.fspath(curve) for curve in given if not isinstance(curve, Curve)]
+    named.append(str(settings.get("program", "")))
+    return Spec(core, bus, tuple(Path(item).absolute() for item in named if text.is_file(item)))

@@ -25,6 +25,14 @@ class BadInput(BincurveError):
     _exit_status = 2
 
 
+class Unsupported(BadInput):
+    """This curve or preset cannot have an operation; the message says why."""
+
+
+class Unschedulable(Unsupported):
+    """The machine cannot run an algorithm; the message says what it lacks."""
+
+
 class ToolMissing(BincurveError):
     """An outside program is needed; the message says how to install it."""
 

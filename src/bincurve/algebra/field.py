@@ -52,6 +52,9 @@ class Field(ABC):
             a = self.square(a)
         return int(total != 0)
 
+    def basis_traces(self) -> list[int]:
+        return [self.trace(1 << bit) for bit in range(self.m)]
+
     def solve_quadratic(self, c: int) -> int | None:
         """A root of z^2 + z = c, for odd or even m (IEEE 1363, A.4.7)."""
         if self.trace(c):

@@ -82,6 +82,15 @@ class PolynomialField(Field):
                 value ^= high << exponent
         return value
 
+    def basis_traces(self) -> list[int]:
+        """By Newton's identities, since Tr(x^i) is the sum of the i-th powers of the roots."""
+        distances = [self.m - exponent for exponent in self.exponents[1:]]
+        traces = [self.m % 2]
+        for i in range(1, self.m):
+            own = i if i in distances else 0
+            traces.append((own + sum(traces[i - d] for d in distances if d < i)) % 2)
+        return traces
+
     def mul(self, a: int, b: int) -> int:
         return self.reduce(carryless_product(a, b))
 

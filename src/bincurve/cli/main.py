@@ -20,7 +20,7 @@ app = typer.Typer(
 )
 
 for command in (
-    *(make.curves, make.presets, make.generate, run.mul, run.verify),
+    *(make.curves, make.presets, make.generate, run.mul, run.run, run.verify),
     *(measure.report, measure.explore, measure.prove),
     *(microcode.asm, microcode.trace, microcode.patch),
 ):
@@ -39,7 +39,7 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Verified hardware for elliptic-curve point multiplication over GF(2^m)."""
+    """Verified hardware for elliptic-curve cryptography over GF(2^m)."""
 
 
 def main() -> None:

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from bincurve.algebra import catalogue
-from bincurve.arch.options import FABRICS, OPTIONS, spell
-from bincurve.arch.presets import DEFAULT, PRESETS
+from bincurve.catalogue.options import FABRICS, OPTIONS, spell
+from bincurve.catalogue.presets import DEFAULT, PRESETS
 from bincurve.cli import arguments, output
 from bincurve.cli.arguments import AsJson, Assignments, Force
 from bincurve.design import specify
@@ -52,7 +52,7 @@ def presets(as_json: AsJson = False) -> None:
         )
         return
     for preset in PRESETS.values():
-        print(f"{preset.name}{' (default)' * (preset.name == DEFAULT)}: {preset.summary}")
+        print(f"{preset.name}{' (default)' if preset.name == DEFAULT else ''}: {preset.summary}")
         print("   ", *(f"{name}={spell(value)}" for name, value in preset.defaults.items()))
     print()
     rows = [(option.name, option.allowed, option.meaning) for option in OPTIONS.values()]
@@ -79,5 +79,11 @@ def generate(
         spec = specify(curve, preset, arguments.options(assignments), fabric, name, bus)
         progress.report("writing the folder")
         write_folder(path, folder.contents(spec), force=force, inputs=spec.inputs)
-    summary = {"folder": str(path), "top": spec.top, "cycles": spec.cycles}
+    summary: dict[str, object] = {
+        "folder": str(path),
+        "top": spec.top,
+        "cycles": spec.core.cycles(),
+    }
+    if len(spec.core.operations) > 1:
+        summary["operations"] = {each.name: spec.core.cycles(each) for each in spec.core.operations}
     output.print_fields(summary, as_json)

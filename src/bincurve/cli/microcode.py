@@ -5,12 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bincurve.algebra import catalogue
-from bincurve.algebra.basis import NORMAL, in_basis
-from bincurve.arch import presets, processor
-from bincurve.asm import source
-from bincurve.asm.image import Image, instruction, is_hex_file
-from bincurve.asm.model import Model
+from bincurve import microcode
+from bincurve.backends.processor import source
+from bincurve.backends.processor.image import is_hex_file
 from bincurve.cli import arguments, output
 from bincurve.cli.arguments import (
     AsJson,
@@ -22,18 +19,13 @@ from bincurve.cli.arguments import (
     ScalarText,
     Timeout,
 )
-from bincurve.design import specify, specify_again
-from bincurve.emit import folder
+from bincurve.design import specify
 from bincurve.emit.spec import Spec
-from bincurve.emit.write import write_folder
-from bincurve.errors import BadInput, excerpt
-from bincurve.formats import curves, manifest, operands
-from bincurve.formats.text import octet_hex
-from bincurve.interface.ports import INFINITY, OK, STATUSES
-from bincurve.measure import bitstream
+from bincurve.errors import BadInput
+from bincurve.formats import manifest, operands
+from bincurve.interface.ports import INFINITY, OK
 from bincurve.tools.process import DEFAULT_TIMEOUT
 
-_PRESET = "microcoded"
 _CURVE = typer.Option("--curve", help="The curve, for its constants and its field.")
 
 
@@ -50,9 +42,8 @@ def asm(
     as_json: AsJson = False,
 ) -> None:
     """Assemble microcode, and print its listing."""
-    settings = presets.preset(_PRESET).configure(arguments.options(assignments))
-    normal = None if curve is None else in_basis(curves.curve(curve), NORMAL)[0]
-    image = source.load(program).image(processor.target(normal, settings) if normal else None)
+    with output.showing_progress():
+        image = microcode.assemble(program, curve, arguments.options(assignments))
     if path:
         arguments.check_output(path, "a hex file of microcode", is_hex_file, (program, curve))
         path.write_text(image.hex_file())
@@ -78,74 +69,41 @@ def trace(
     as_json: AsJson = False,
 ) -> None:
     """Run microcode on a cycle-exact model, and print its instruction profile."""
-    spec = _processor_for(program, curve, arguments.options(assignments))
-    core, own, (conversion,) = spec.core, spec.curves[0], spec.conversions
-    if not isinstance(core, processor.Processor):
-        raise BadInput(f"{program} holds the preset {spec.preset.name}, which has no microcode")
+    with output.showing_progress():
+        spec = _design_for(program, curve, arguments.options(assignments))
+    core, own = microcode.processor_of(spec), spec.curves[0]
     k = operands.scalar(scalar, own)
-    x, y = operands.checked(own, k, None if point is None else operands.point(point, own))
-    if conversion:
-        x, y = conversion.to_ports(x), conversion.to_ports(y)
-    model = Model(core.hardware, core.image.words, k, (x, y), entropy=0)
-    stops = {_address_of(label, core.image): label for label in at or ()}
-    shown = _run(
-        model, core.image, steps, stops, max_cycles or manifest.default_max_cycles(own.m), as_json
-    )
-
-    status = STATUSES[model.status]
-    result: dict[str, object] = {"status": status, "x": None, "y": None, "cycles": model.cycles}
-    for axis, value in zip("xy", model.result, strict=True):
-        if status == OK and value is not None:
-            result[axis] = octet_hex(conversion.from_ports(value) if conversion else value, own.m)
-    profile = {"load": core.hardware.load_cycles, **dict(model.profile.most_common())}
+    given = operands.checked(own, k, None if point is None else operands.point(point, own))
+    traced, shown = microcode.Trace(core, k, given), []
+    limit = max_cycles or manifest.default_max_cycles(own.m)
+    for moment in traced.run(limit, at or (), every_step=steps):
+        if as_json:
+            shown.append({key: getattr(moment, key) for key in ("cycle", "address", "registers")})
+        else:
+            _print_moment(moment)
+    result, fields = traced.result, output.result_fields(traced.result, own.m)
     if as_json:
-        output.print_json(result | {"profile": profile, "trace": shown})
+        output.print_json(fields | {"profile": traced.profile, "trace": shown})
     else:
-        output.print_fields(result, as_json=False)
-        shares = [(name, n, f"{n / model.cycles:.2%}") for name, n in profile.items()]
+        output.print_fields(fields, as_json=False)
+        shares = [(name, n, f"{n / result.cycles:.2%}") for name, n in traced.profile.items()]
         output.print_table(("instruction", "cycles", "share"), shares)
-    raise typer.Exit(0 if status in (OK, INFINITY) else 1)
+    raise typer.Exit(0 if result.status in (OK, INFINITY) else 1)
 
 
-def _processor_for(program: str, curve: str | None, options: dict[str, str]) -> Spec:
+def _design_for(program: str, curve: str | None, options: dict[str, str]) -> Spec:
     if Path(program).is_dir() and program not in source.BUILT_IN:
-        return specify_again(arguments.open_folder(Path(program)), curve, options)
+        return microcode.specify_again(arguments.open_folder(Path(program)), curve, options)
     if curve is None:
         raise BadInput("give the curve with --curve, or trace a generated folder")
-    return specify([curve], _PRESET, options | {"program": program})
+    return specify([curve], microcode.PRESET, options | {"program": program})
 
 
-def _address_of(label: str, image: Image) -> int:
-    if label.lower() not in image.labels:
-        raise BadInput(f"there is no label {excerpt(label)}; there are {', '.join(image.labels)}")
-    return image.labels[label.lower()]
-
-
-def _run(
-    model: Model, image: Image, steps: bool, stops: dict[int, str], limit: int, as_json: bool
-) -> list[dict[str, object]]:
-    """At a stop it shows all registers; at a step, those that the last instruction changed."""
-    shown: list[dict[str, object]] = []
-    before: list[int | None] = [None] * len(model.registers)
-    for address in model.run(limit):
-        if not steps and address not in stops:
-            continue
-        registers = {
-            image.register_names.get(index, f"r{index}"): f"{value:x}"
-            for index, value in enumerate(model.registers)
-            if address in stops or value != before[index]
-        }
-        before = list(model.registers)
-        word = instruction(image.words[address]) if address < len(image.words) else "no instruction"
-        if as_json:
-            shown.append({"cycle": model.cycles, "address": address, "registers": registers})
-            continue
-        for name, value in registers.items():
-            print(f"{name:>24} = {value}")
-        print(
-            f"{model.cycles:>8}  {address:03x}  {word:<22}{image.lines.get(address, '')}".rstrip()
-        )
-    return shown
+def _print_moment(moment: microcode.Moment) -> None:
+    for name, value in moment.registers.items():
+        print(f"{name:>24} = {value}")
+    line = f"{moment.cycle:>8}  {moment.address:03x}  {moment.instruction:<22}{moment.line}"
+    print(line.rstrip())
 
 
 def patch(
@@ -162,25 +120,8 @@ def patch(
     as_json: AsJson = False,
 ) -> None:
     """Put a new program and curve into a routed iCE40 bitstream, without routing it again."""
-    old = arguments.open_folder(path)
-    if old.preset != _PRESET or old.options.get("loadable") or old.fabric == "gates":
-        raise BadInput("patch needs a microcoded core for an FPGA, with loadable=false")
-    if new_path.resolve() == path.resolve():
-        raise BadInput(f"that would overwrite the input {path}; choose another folder")
-    # The store keeps its size, or the logic around it would change.
-    size = specify_again(old, None, {}).processor
-    assert size
-    changes = {"store": size.hardware.store, **({"program": program} if program else {})}
-    spec = specify_again(old, curve, changes)
-    assert spec.processor
-    if catalogue.field_row(spec.port_curves[0]) != old.curves[0].port_field_row or spec.m != old.m:
-        raise BadInput(f"{spec.curves[0]} is not over the field of {old.curves[0].curve}")
-    fresh = {name: data for name, data in folder.contents(spec).items() if name.startswith("rtl/")}
-    if bitstream.logic_of(fresh) != bitstream.logic_of(old.rtl()):
-        raise BadInput(f"the RTL in {path} was edited, or is another release's; generate it again")
+    old, wanted = arguments.open_folder(path), microcode.Patch(program, curve, device, pcf)
     with output.showing_progress():
-        routed = bitstream.patched(old, spec.processor.whole_store, device, pcf, timeout)
-    inputs = [*spec.inputs, *([pcf] if pcf else [])]
-    write_folder(new_path, folder.contents(spec, routed), force=force, inputs=inputs)
+        spec = microcode.patch(old, new_path, wanted, timeout, force=force)
     summary = {"folder": str(new_path), "bitstream": str(new_path / "ice40/bitstream.bin")}
-    output.print_fields(summary | {"cycles": spec.cycles}, as_json)
+    output.print_fields(summary | {"cycles": spec.core.cycles()}, as_json)

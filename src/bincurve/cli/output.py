@@ -12,6 +12,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bincurve.formats.text import octet_hex
+from bincurve.simulation.requests import Result
 from bincurve.tools import progress
 
 _SECONDS_TO_FIRST_LOG_LINE = 2
@@ -39,6 +41,11 @@ def print_fields(fields: Mapping[str, Any], as_json: bool) -> None:
         if isinstance(value, dict):
             value = ", ".join(f"{name} {count}" for name, count in value.items())
         print(f"{key:<{width}}  {value}")
+
+
+def result_fields(result: Result, m: int) -> dict[str, Any]:
+    x, y = (None if value is None else octet_hex(value, m) for value in (result.x, result.y))
+    return {"status": result.status, "x": x, "y": y, "cycles": result.cycles}
 
 
 def print_problem(kind: str, message: object) -> None:

@@ -15,27 +15,17 @@ from bincurve.cli.arguments import (
     PointText,
     ScalarText,
 )
-from bincurve.design import specify_again
-from bincurve.errors import BadInput
-from bincurve.formats import manifest, operands
-from bincurve.formats.text import octet_hex
+from bincurve.formats import operands
+from bincurve.interface.operations import MULTIPLY, OPERATIONS
 from bincurve.interface.ports import INFINITY, OK
+from bincurve.microcode import store_contents
 from bincurve.simulation import verify as verification
 from bincurve.simulation.core import Simulation
 
 _FAILURES_SHOWN = 20
 
 
-def _words(folder: manifest.Folder, program: str | None) -> list[int]:
-    """The whole store's new contents, so that nothing of the old program is left."""
-    if program is None:
-        return []
-    if "program_write_i" not in folder.ports:
-        raise BadInput("--program needs a microcoded core that was generated with loadable=true")
-    store = 1 << folder.ports["program_address_i"]
-    processor = specify_again(folder, None, {"program": program, "store": store}).processor
-    assert processor
-    return processor.whole_store
+Waves = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a VCD.")]
 
 
 def mul(
@@ -45,22 +35,37 @@ def mul(
     chosen: ChosenCurve = None,
     program: LoadedProgram = None,
     max_cycles: MaxCycles = None,
-    waves: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a VCD.")] = None,
+    waves: Waves = None,
     as_json: AsJson = False,
 ) -> None:
     """Compute kP by simulating the RTL."""
+    run(path, MULTIPLY.name, scalar, point, None, chosen, program, max_cycles, waves, as_json)
+
+
+def run(
+    path: CoreFolder,
+    name: Annotated[
+        str, typer.Argument(metavar="OPERATION", help=f"One of {', '.join(OPERATIONS)}.")
+    ],
+    scalar: Annotated[str | None, typer.Option(metavar="K", help="Hex, or a key file.")] = None,
+    point: PointText = None,
+    point2: Annotated[str | None, typer.Option(metavar="Q", help="The second point.")] = None,
+    chosen: ChosenCurve = None,
+    program: LoadedProgram = None,
+    max_cycles: MaxCycles = None,
+    waves: Waves = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run any operation that the core has, by simulating the RTL."""
     folder = arguments.open_folder(path)
-    curve = folder.choose(chosen).curve
-    k = operands.scalar(scalar, curve)
-    given = None if point is None else operands.point(point, curve)
+    curve, operation = folder.choose(chosen).curve, folder.operation(name)
+    given = operands.for_operation(operation, curve, scalar, point, point2)
     if waves:
         arguments.check_output(waves, "a VCD", lambda start: start.lstrip().startswith("$"))
     with output.showing_progress():
-        result = Simulation(folder, waves, max_cycles, _words(folder, program)).multiply(
-            k, given, curve=curve
-        )
-    x, y = (None if v is None else octet_hex(v, curve.m) for v in (result.x, result.y))
-    output.print_fields({"status": result.status, "x": x, "y": y, "cycles": result.cycles}, as_json)
+        simulation = Simulation(folder, waves, max_cycles, store_contents(folder, program))
+        result = simulation.run(operation.name, *given, curve=curve)
+    output.print_fields(output.result_fields(result, curve.m), as_json)
     raise typer.Exit(0 if result.status in (OK, INFINITY) else 1)
 
 
@@ -84,7 +89,7 @@ def verify(
     folder = arguments.open_folder(path)
     curves = folder.curves if chosen is None else (folder.choose(chosen),)
     with output.showing_progress():
-        words = _words(folder, program)
+        words = store_contents(folder, program)
         summary = verification.verify(
             folder, curves, vectors or (), random, seed, max_cycles, words
         )

@@ -1,7 +1,7 @@
 """The rules of the ports and the bus, as SystemVerilog assertions for the integrator."""
 
-from bincurve.emit import verilog
 from bincurve.emit.spec import Spec
+from bincurve.hdl import verilog
 from bincurve.interface.buses import BUSES
 from bincurve.interface.ports import ACCEPT_WITHIN, IDLE_WITHIN
 
@@ -9,9 +9,10 @@ _CONTROLS = ("clk_i", "rst_i", "in_valid_i", "in_ready_o", "out_valid_o", "out_r
 
 
 def assertions(spec: Spec) -> str:
-    ports = [port for port in spec.ports if not port.name.startswith("program_")]
+    ports = [port for port in spec.core.ports if not port.name.startswith("program_")]
     data = [port for port in ports if port.name not in _CONTROLS]
     return verilog.render(
+        __package__,
         "assertions.sv",
         spec=spec,
         name=spec.name,

@@ -1,7 +1,7 @@
 """The bus wrapper: one register block behind a thin adapter."""
 
-from bincurve.emit import verilog
 from bincurve.emit.spec import Spec
+from bincurve.hdl import verilog
 from bincurve.interface import registers as regmap
 from bincurve.interface.buses import BUSES
 
@@ -12,7 +12,10 @@ def modules(spec: Spec, bus: str) -> dict[str, str]:
         "name": spec.name,
         "regmap": regmap,
         "windows": [register for register in spec.registers if register.is_window],
-        "ports": {port.name: port for port in spec.ports},
+        "ports": {port.name: port for port in spec.core.ports},
+        "operations": spec.core.operations,
         "bus": BUSES[bus],
     }
-    return {part: verilog.render(f"{part}.sv", **values) for part in ("registers", "top")}
+    return {
+        part: verilog.render(__package__, f"{part}.sv", **values) for part in ("registers", "top")
+    }

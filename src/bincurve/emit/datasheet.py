@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from bincurve._version import VERSION
 from bincurve.algebra.curve import Curve
+from bincurve.algebra.domain import Domain
 from bincurve.algebra.field import prime_factors
-from bincurve.arch.options import OPTIONS, spell
-from bincurve.emit import verilog
-from bincurve.emit.control import labelled
+from bincurve.catalogue.options import OPTIONS, spell
+from bincurve.catalogue.presets import PRESETS
 from bincurve.emit.spec import Spec
+from bincurve.hdl import verilog
 from bincurve.interface import registers as regmap
 from bincurve.interface.buses import BUSES
-from bincurve.program.program import Program, duration
 
 _STRONG_ORDER_BITS = 224  # the least for 112-bit security, by NIST SP 800-57
 
@@ -24,23 +24,13 @@ def weaknesses(curve: Curve) -> Iterator[str]:
             f"The group is small: m = {curve.m} and a {curve.n.bit_length()}-bit n give at most "
             f"{curve.n.bit_length() // 2} bits of security, where 112 is the usual minimum."
         )
-    if any(pow(base, curve.n - 1, curve.n) != 1 for base in (2, 3, 5, 7) if base < curve.n):
+    if not Domain.of(curve).n_is_prime:
         yield "n is not prime, so a key is only as safe as n's largest prime factor."
-
-
-def cycle_table(program: Program, curve: int | None) -> Iterator[tuple[str, str, str]]:
-    """Cycles, label and work of each step. The loop's cycles are those of its first pass."""
-    cycle = 1
-    for label, step in labelled(program, curve):
-        if label.endswith("FINISH_0"):
-            cycle = program.cycles - duration(program.epilogue)
-        span = f"{cycle}-{cycle + step.repeat - 1}" if step.repeat > 1 else f"{cycle}"
-        yield span, label, step.note
-        cycle += step.repeat
 
 
 def datasheet(spec: Spec) -> str:
     return verilog.render(
+        __package__,
         "datasheet.md",
         spec=spec,
         name=spec.name,
@@ -48,6 +38,8 @@ def datasheet(spec: Spec) -> str:
         regmap=regmap,
         bus=BUSES[spec.bus] if spec.bus else None,
         weaknesses=weaknesses,
-        cycle_table=cycle_table,
+        core=spec.core,
+        request=spec.request,
+        summary=PRESETS[spec.request.preset].summary,
         options=[(name, spell(v), OPTIONS[name].meaning) for name, v in spec.options.items()],
     )

@@ -7,10 +7,11 @@ from math import ceil
 from bincurve.algebra.basis import POLYNOMIAL, in_basis
 from bincurve.algebra.linear import LinearMap
 from bincurve.algebra.polynomial import PolynomialField
-from bincurve.emit import verilog
 from bincurve.emit.spec import Spec
 from bincurve.formats.manifest import default_max_cycles
+from bincurve.hdl import verilog
 from bincurve.interface import registers as regmap
+from bincurve.interface.operations import MULTIPLY
 
 
 def driver(spec: Spec) -> dict[str, str]:
@@ -24,7 +25,9 @@ def driver(spec: Spec) -> dict[str, str]:
         return "{" + ", ".join(f"0x{value >> 32 * i & 0xFFFFFFFF:08x}u" for i in range(words)) + "}"
 
     def curves() -> Iterator[dict[str, object]]:
-        for curve, ports, cycles in zip(spec.curves, spec.conversions, spec.latencies, strict=True):
+        for curve, ports, cycles in zip(
+            spec.curves, spec.request.conversions, spec.core.latencies[MULTIPLY], strict=True
+        ):
             software, moved = in_basis(curve, POLYNOMIAL)
             field = software._group.field
             assert isinstance(field, PolynomialField)
@@ -46,9 +49,9 @@ def driver(spec: Spec) -> dict[str, str]:
     values = {"spec": spec, "name": name, "NAME": name.upper(), "regmap": regmap}
     tables = list(curves())
     texts = {
-        f"{name}_registers.h": verilog.render("registers.h", **values),
+        f"{name}_registers.h": verilog.render(__package__, "registers.h", **values),
         f"{name}_curves.h": verilog.render(
-            "curves.h", curves=tables, matrices=matrices, element=element, **values
+            __package__, "curves.h", curves=tables, matrices=matrices, element=element, **values
         ),
     }
     for part in (".h", "_field.h", ".c"):

@@ -1,51 +1,62 @@
 """The folder's own testbench, with answers from the affine reference."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 
-from bincurve.algebra.affine import Point
-from bincurve.algebra.curve import Curve
-from bincurve.emit import verilog
+from bincurve.algebra.domain import Domain
 from bincurve.emit.spec import Spec
 from bincurve.formats.manifest import default_max_cycles
+from bincurve.hdl import verilog
 from bincurve.interface import registers as regmap
+from bincurve.interface.answers import Operands
 from bincurve.interface.buses import BUSES
+from bincurve.interface.operations import MULTIPLY, Kind, Operation
+from bincurve.interface.ports import STATUSES
+
+# Event-driven simulators are slow, so `multiply`, which takes longest, runs only its first few.
+_MULTIPLICATIONS = 5
 
 
 @dataclass(frozen=True)
 class Vector:
     title: str
-    k: int
-    point: Point
+    operation: Operation
+    latency: int
+    inputs: list[int]  # in the order of the core's operand ports
     status: int
-    result: Point
+    result: list[int]
 
 
 def testbench(spec: Spec) -> str:
-    vectors = [list(_vectors(curve)) for curve in spec.port_curves]
+    operands = [port for port in Operands().by_port() if port in spec.port_names]
     return verilog.render(
+        __package__,
         "bus_testbench.sv" if spec.bus else "core_testbench.sv",
         spec=spec,
         name=spec.name,
         regmap=regmap,
         bus=BUSES[spec.bus] if spec.bus else None,
-        vectors=vectors,
-        limit=default_max_cycles(spec.m),
+        operands=[port.removesuffix("_i") for port in operands],
+        vectors=[list(_vectors(spec, index, operands)) for index in range(len(spec.curves))],
     )
 
 
-def _vectors(curve: Curve) -> Iterator[Vector]:
-    group, base = curve._group, curve._base_point
-    k = Random(curve.m).getrandbits(curve.m) | 1 << curve.m - 1
-    requests = [
-        ("a full-width scalar", k, base),
-        ("k = 0", 0, base),
-        ("k = n - 1", (curve.n - 1) % (1 << curve.m), base),
-        ("the point of order 2", 3, group.small_order_points()[2]),
-    ]
-    off_curve = next(p for bit in range(2) if (p := (base[0], base[1] ^ 1 << bit)) not in group)
-    yield Vector("a point off the curve", k, off_curve, 2, (0, 0))
-    for title, scalar, point in requests:
-        result = group.multiply(scalar, point)
-        yield Vector(title, scalar, point, int(result is None), result or (0, 0))
+def _vectors(spec: Spec, index: int, ports: Sequence[str]) -> Iterator[Vector]:
+    domain, conversion = Domain.of(spec.curves[index]), spec.request.conversions[index]
+    convert = conversion.to_ports if conversion else int
+    for operation, latencies in spec.core.latencies.items():
+        latency = latencies[index] or default_max_cycles(spec.m)
+        cases = operation.edge_cases(domain, Random(domain.m))
+        for title, given in islice(cases, _MULTIPLICATIONS if operation == MULTIPLY else None):
+            answer, inputs = operation.answer(domain, given), operation.at_ports(given, convert)
+            result = list(answer.point or (0, 0))
+            yield Vector(
+                f"{operation.name}, {title}",
+                operation,
+                latency,
+                [inputs[port] for port in ports],
+                STATUSES.index(answer.status),
+                list(map(convert, result)) if operation.result is Kind.COORDINATE else result,
+            )

@@ -10,8 +10,8 @@ from pathlib import Path
 from bincurve._version import VERSION
 from bincurve.algebra import catalogue
 from bincurve.algebra.curve import Curve
-from bincurve.arch import space
-from bincurve.arch.options import Settings, spell
+from bincurve.catalogue import space
+from bincurve.catalogue.options import Settings, spell
 from bincurve.design import specify
 from bincurve.emit import folder
 from bincurve.emit.spec import Spec
@@ -50,7 +50,7 @@ class Candidate:
 
     @property
     def cycles(self) -> int:
-        return int(self.figures.get("cycles") or (self.spec and self.spec.cycles) or 0)
+        return int(self.figures.get("cycles") or (self.spec and self.spec.core.cycles()) or 0)
 
     @property
     def area(self) -> int:
@@ -75,7 +75,7 @@ def _build(curve: Curve, fabric: str) -> list[Candidate]:
         except BadInput as error:
             candidate.status, candidate.reason = "refused", str(error)
         else:
-            candidate.estimate = space.estimated_area(candidate.spec.core, curve.m, fabric)
+            candidate.estimate = space.estimated_area(candidate.spec.core)
     return found
 
 

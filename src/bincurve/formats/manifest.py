@@ -9,13 +9,16 @@ from typing import Any
 
 from bincurve.algebra.basis import NORMAL, Conversion
 from bincurve.algebra.curve import Curve
+from bincurve.algebra.domain import Domain
 from bincurve.algebra.field import MAX_DEGREE, Field
 from bincurve.algebra.normal import NormalField
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.errors import BadInput, excerpt
 from bincurve.formats import basis_file, curves, folder_state, text
 from bincurve.formats.folder_state import FILE_NAME
+from bincurve.interface import operations
 from bincurve.interface.buses import BUSES
+from bincurve.interface.operations import MULTIPLY, OPERATIONS, Operation
 
 FORMAT = 1
 FILE_LIST = "files.f"
@@ -29,9 +32,17 @@ _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,127}")
 class CoreCurve:
     curve: Curve
     index: int  # its value of curve_i
-    cycles: int | None
+    latencies: Mapping[Operation, int | None] = field(compare=False)
     port_field_row: Any = field(compare=False)
     conversion: Conversion | None = None
+
+    @property
+    def cycles(self) -> int | None:
+        return self.latencies[MULTIPLY]
+
+    @property
+    def domain(self) -> Domain:
+        return Domain.of(self.curve)
 
     def port_field(self) -> Field:
         row, m = self.port_field_row, self.curve.m
@@ -90,6 +101,25 @@ class Folder:
     units: Mapping[str, str] | None  # each arithmetic unit's kind by its instance, if listed
     register_revision: int
     notes: tuple[str, ...]  # for the user
+
+    @property
+    def operations(self) -> list[Operation]:
+        return list(self.curves[0].latencies)
+
+    @property
+    def longest(self) -> int | None:
+        """The latency of the slowest operation, on the slowest curve."""
+        latencies = [cycles for on in self.curves for cycles in on.latencies.values() if cycles]
+        return max(latencies, default=None)
+
+    def operation(self, name: object) -> Operation:
+        found = operations.operation(name)
+        if found not in self.operations:
+            raise BadInput(
+                f"this core has {', '.join(each.name for each in self.operations)}, but not "
+                f"{found.name}; generate it with --set operations={found.name}"
+            )
+        return found
 
     def choose(self, wanted: Curve | str | os.PathLike[str] | None) -> CoreCurve:
         """The curve that a user names; it may go unnamed if it is the only one."""
@@ -160,6 +190,11 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
         raise BadInput(f"`m` and the operand ports must be as wide as the largest field, {m}")
     if any(ports.get(name) != width for name, width in (("x_o", m), ("y_o", m), ("status_o", 3))):
         raise BadInput("`ports` lacks a result port, or gives it a wrong width")
+    if any(on.latencies.keys() != found[0].latencies.keys() for on in found):
+        raise BadInput("every one of `curves` must have the same `operations`")
+    needed = {port for operation in found[0].latencies for port in operation.inputs}
+    if not needed <= ports.keys() or (len(found[0].latencies) > 1 and "op_i" not in ports):
+        raise BadInput("`ports` lacks one that the `operations` need")
     bus = None if entries.get("bus") is None else entry("bus", str)
     if bus not in (None, *BUSES):
         raise BadInput(f"`bus` must be null or one of {', '.join(BUSES)}")
@@ -220,7 +255,12 @@ def _core_curve(path: Path, row: Any, index: int) -> CoreCurve:
     if row.get("basis_file") is not None:
         data = text.read_bytes(_locate(path, str(row["basis_file"])))
         conversion = basis_file.parse(data, curve.m)
-    return CoreCurve(curve, index, _cycles(row), row.get("port_field"), conversion)
+    listed = row.get("operations", {})
+    if not isinstance(listed, dict):
+        raise BadInput("a curve's `operations` must be an object")
+    added = {OPERATIONS[n]: _cycles({"cycles": c}) for n, c in listed.items() if n in OPERATIONS}
+    latencies = {MULTIPLY: _cycles(row)} | {op: c for op, c in added.items() if op != MULTIPLY}
+    return CoreCurve(curve, index, latencies, row.get("port_field"), conversion)
 
 
 def _cycles(entries: dict[str, Any]) -> int | None:

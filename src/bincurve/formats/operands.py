@@ -7,6 +7,8 @@ from bincurve.algebra.curve import Curve
 from bincurve.errors import BadInput, excerpt
 from bincurve.formats import key_file, text
 from bincurve.formats.sec1 import decode_point
+from bincurve.interface.answers import Operands
+from bincurve.interface.operations import Kind, Operation
 
 
 def scalar(argument: str, curve: Curve) -> int:
@@ -31,6 +33,47 @@ def point(argument: str, curve: Curve) -> Point:
             "exists"
         )
     return decode_point(bytes.fromhex(digits), curve._group)
+
+
+def for_operation(
+    operation: Operation, curve: Curve, k: str | None, first: str | None, second: str | None
+) -> tuple[int | None, Point | None, Point | None]:
+    """From the texts of --scalar, --point and --point2."""
+    number = None if k is None else scalar(k, curve)
+    other = None if second is None else point(second, curve)
+    if first is None:
+        return number, None, other
+    digits = text.hex_digits(first)
+    if operation.inputs.get("k_i") is Kind.BIT:
+        # The core is to do the decompressing, and to say if there is no such point.
+        is_compressed = digits and len(digits) == 2 + 2 * ((curve.m + 7) // 8)
+        if digits and is_compressed and digits[:2] in ("02", "03"):
+            bit = int(digits[:2]) & 1
+            if number is not None and number & 1 != bit:
+                raise BadInput("the compressed point's first byte contradicts bit 0 of the scalar")
+            return bit, (int(digits[2:], 16), 0), other
+    takes_x_alone = "y_i" not in operation.inputs and digits is not None
+    if takes_x_alone and (x := text.parse_hex(first, "x")).bit_length() <= curve.m + 8:
+        return number, (x, 0), other
+    if operation.inputs.get("x_i") is Kind.INTEGER and first.count(",") != 1:
+        raise BadInput(f"{operation.name} takes its integers as --point X,Y in hex")
+    return number, point(first, curve), other
+
+
+def complete(
+    operation: Operation, curve: Curve, k: int | None, first: Point | None, second: Point | None
+) -> Operands:
+    """Exactly the operands that the operation takes, where a point defaults to the base point."""
+    needs_first = operation.inputs.get("x_i") is Kind.INTEGER
+    for what, port, given in (("a scalar", "k_i", k), ("a second point", "x2_i", second)):
+        if given is None and port in operation.inputs:
+            raise BadInput(f"{operation.name} needs {what}")
+    if second is not None and "x2_i" not in operation.inputs:
+        raise BadInput(f"{operation.name} takes no second point")
+    if first is None and needs_first:
+        raise BadInput(f"{operation.name} needs its integers x and y, in place of a point")
+    number = 0 if k is None else k
+    return Operands(number, checked(curve, number, first), checked(curve, 0, second))
 
 
 def checked(curve: Curve, k: int, given: Point | None) -> Point:

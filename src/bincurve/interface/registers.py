@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bincurve.algebra.curve import Curve
+from bincurve.interface.operations import OPERATIONS as ALL_OPERATIONS
 
 ADDRESS_BITS = 12
 IDENTITY = 0x42435256  # "BCRV"
@@ -53,7 +54,7 @@ REGISTERS = (
     ),
     FEATURES := Register("FEATURES", 0x00C, "r", "the FEATURE bits"),
     COMMAND := Register(
-        "COMMAND", 0x010, "w", "a COMMAND code; the others are kept for later operations"
+        "COMMAND", 0x010, "w", "a COMMAND code; an operation drops any result, and starts"
     ),
     STATUS := Register(
         "STATUS", 0x014, "r", "bit 0 busy; bit 1 done; when done, 6:4 are the core's status"
@@ -70,19 +71,29 @@ REGISTERS = (
         "PROGRAM", 0x028, "w", "bits 27:16 an address, 15:0 its word", "program_write_i"
     ),
     CURVE_ID := Register("CURVE_ID", 0x02C, "r", "a digest of the curves' numbers", since=1),
+    OPERATIONS := Register(
+        "OPERATIONS", 0x030, "r", "bit N is set if the core has the operation of code N", "op_i"
+    ),
     K := Register("K", 0x100, "w", "the scalar; cleared as the core takes it", "k_i"),
     X := Register("X", 0x200, "rw", "x of P", "x_i"),
     Y := Register("Y", 0x300, "rw", "y of P", "y_i"),
     ENTROPY := Register(
         "ENTROPY", 0x400, "w", "random bits; cleared as the core takes them", "entropy_i"
     ),
-    RESULT_X := Register("RESULT_X", 0x500, "r", "x of kP; zero unless done with status 0", "x_o"),
-    RESULT_Y := Register("RESULT_Y", 0x600, "r", "y of kP; likewise", "y_o"),
+    RESULT_X := Register(
+        "RESULT_X", 0x500, "r", "x of the result; zero unless done with status 0", "x_o"
+    ),
+    RESULT_Y := Register("RESULT_Y", 0x600, "r", "y of the result; likewise", "y_o"),
     RESULT_Z := Register("RESULT_Z", 0x700, "r", "z of a Jacobian kP; likewise", "z_o"),
+    X2 := Register("X2", 0x800, "rw", "x of P2", "x2_i"),
+    Y2 := Register("Y2", 0x900, "rw", "y of P2", "y2_i"),
 )
 
 CODES = (
-    COMMAND_MULTIPLY := Code("COMMAND_MULTIPLY", 0x01, "drop any result, and compute kP"),
+    *(
+        Code(f"COMMAND_{each.label}", each.command, each.summary)
+        for each in ALL_OPERATIONS.values()
+    ),
     COMMAND_ABORT := Code(
         "COMMAND_ABORT", 0xFF, "stop, and wipe the operands and the result; taken at any time"
     ),

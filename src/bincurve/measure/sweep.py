@@ -95,10 +95,10 @@ def _check_workers(client: Any, address: str) -> None:
     # A local function travels whole, and so runs on a worker that has no bincurve.
     def version() -> str:
         try:
-            import bincurve
+            from bincurve import _version
         except ImportError:
             return "none"
-        return bincurve.__version__
+        return _version.VERSION
 
     for worker, found in client.run(version).items():
         if found != VERSION:

@@ -36,6 +36,7 @@ _UNITS = {
     "control": "control",
     "key": "key",
     "guard": "guard",
+    "residue": "arithmetic mod n",
 }
 
 

@@ -9,13 +9,15 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import product
+from typing import NamedTuple
 
 from bincurve.formats.manifest import Folder, default_max_cycles
 from bincurve.interface.ports import ACCEPT_WITHIN, IDLE_WITHIN
 from bincurve.proofs.design import Unit
 from bincurve.proofs.ternary import ANY_STATE, Run, Ternary, bits
 
-DRIVEN = ("rst_i", "in_valid_i", "out_ready_i", "curve_i")
+DRIVEN = ("rst_i", "in_valid_i", "out_ready_i", "curve_i", "op_i")
 HANDSHAKE = ("in_ready_o", "out_valid_o")
 MULTIPLIER_CONTROLS = ("start_i", "wipe_i", "rst_i", "field_i")
 
@@ -36,13 +38,23 @@ class Phase(Enum):
     HOLDING = auto()
 
 
+class Asked(NamedTuple):
+    """The values of the ports that may decide a request's time."""
+
+    curve: int
+    operation: int
+
+
+_FIRST = Asked(0, 0)
+
+
 @dataclass(frozen=True)
 class Situation:
     state: int
     phase: Phase
     elapsed: int = 0  # in this phase; at rest, it stops at IDLE_WITHIN
     early_by: int = 0  # the request came this long before the core had to be idle
-    curve: int = 0
+    asked: Asked = _FIRST
     since_start: int | None = None  # of a serial multiplier's product that is under way
 
 
@@ -55,13 +67,13 @@ class Violation(Exception):
 class Search:
     def __init__(self, folder: Folder, circuit: Ternary, multiplier: Unit | None) -> None:
         self._folder, self._circuit, self._multiplier = folder, circuit, multiplier
-        self._selector_width = folder.ports.get("curve_i", 0)
+        self._widths = {port: folder.ports.get(port, 0) for port in ("curve_i", "op_i")}
         self._came_from: dict[Situation, tuple[Situation | None, str]] = {}
         self._current: Situation | None = None
         self.violations: dict[Rule, str] = {}  # the first of each, with the way to it
-        # By curve: the cycles for which an idle core leaves a request, and those that follow.
-        self.waits: dict[int, int] = {}
-        self.work: dict[int, int] = {}
+        # The cycles for which an idle core leaves a request waiting, and those that follow.
+        self.waits: dict[Asked, int] = {}
+        self.work: dict[Asked, int] = {}
 
     def explore(self) -> None:
         reset = self._circuit.run(ANY_STATE, {"rst_i": "1"}, 1, {})
@@ -109,17 +121,22 @@ class Search:
         if run.watched["out_valid_o"] != "0":
             raise Violation(self._rule_at_rest(), "out_valid_o may be high without a request")
         yield "wait", replace(after, elapsed=min(after.elapsed, IDLE_WITHIN))
-        for curve in range(1 << self._selector_width):
-            early_by = IDLE_WITHIN - now.elapsed
-            offered = replace(now, phase=Phase.OFFERED, elapsed=0, early_by=early_by, curve=curve)
-            yield f"request on curve {curve}" if self._selector_width else "request", offered
+        early_by = IDLE_WITHIN - now.elapsed
+        for curve, operation in product(*(range(1 << width) for width in self._widths.values())):
+            event = "request" + (f" on curve {curve}" if self._widths["curve_i"] else "")
+            event += f" for operation {operation}" if self._widths["op_i"] else ""
+            asked = Asked(curve, operation)
+            yield (
+                event,
+                replace(now, phase=Phase.OFFERED, elapsed=0, early_by=early_by, asked=asked),
+            )
 
     def _rule_at_rest(self) -> Rule:
         """Until a request has been taken, only the reset can be to blame."""
         return Rule.ENDS if self.work else Rule.RESET
 
     def _offered(self, now: Situation) -> Iterator[tuple[str, Situation]]:
-        selector = {"curve_i": bits(now.curve, self._selector_width)}
+        selector = dict(zip(self._widths, map(bits, now.asked, self._widths.values()), strict=True))
         run, after = self._run(now, {"in_valid_i": "1", **selector})
         ready, valid = (run.watched[port] for port in HANDSHAKE)
         if "X" in (ready, valid):
@@ -133,11 +150,11 @@ class Search:
             yield "", after
             return
         if now.early_by == 0:
-            self._expect_constant(self.waits, now.curve, after.elapsed, "is taken")
+            self._expect_constant(self.waits, now.asked, after.elapsed, "is taken")
         yield "", replace(after, phase=Phase.BUSY, elapsed=0, early_by=0)
 
     def _busy(self, now: Situation) -> Iterator[tuple[str, Situation]]:
-        longest = self._folder.cycles or default_max_cycles(self._folder.m)
+        longest = self._folder.longest or default_max_cycles(self._folder.m)
         if now.elapsed > longest:
             raise Violation(Rule.ENDS, f"out_valid_o is still low after {longest} cycles")
         # Ever longer runs: those that began in different states soon meet, and go on as one.
@@ -152,7 +169,7 @@ class Search:
         if valid == "0":
             yield "", after
             return
-        self._expect_constant(self.work, now.curve, after.elapsed - 1, "ends")
+        self._expect_constant(self.work, now.asked, after.elapsed - 1, "ends")
         # The caller answers in the cycle in which it first sees the result, so that is run again.
         before = self._run(now, {}, run.cycles - 1)[1] if run.cycles > 1 else now
         yield "result", replace(before, phase=Phase.HOLDING, elapsed=0)
@@ -162,11 +179,15 @@ class Search:
             run, after = self._run(now, {"out_ready_i": ready})
             if [run.watched[port] for port in HANDSHAKE] != ["0", "1"]:
                 raise Violation(Rule.ENDS, "the handshake may change while a result waits")
-            yield event, replace(after, phase=phase, elapsed=0)
+            # Once no product is under way, nothing here depends on what was asked.
+            asked = _FIRST if after.since_start is None else after.asked
+            yield event, replace(after, phase=phase, elapsed=0, asked=asked)
 
-    def _expect_constant(self, found: dict[int, int], curve: int, cycles: int, does: str) -> None:
-        if found.setdefault(curve, cycles) != cycles:
-            what = f"a request {does} after {cycles} cycles, and another after {found[curve]}"
+    def _expect_constant(
+        self, found: dict[Asked, int], asked: Asked, cycles: int, does: str
+    ) -> None:
+        if found.setdefault(asked, cycles) != cycles:
+            what = f"a request {does} after {cycles} cycles, and another after {found[asked]}"
             raise Violation(Rule.CONSTANT_TIME, what)
 
     def _run(
@@ -174,7 +195,7 @@ class Search:
     ) -> tuple[Run, Situation]:
         curves = self._folder.curves
         # A number that is no curve's runs as curve 0.
-        on = curves[now.curve if now.curve < len(curves) else 0]
+        on = curves[now.asked.curve if now.asked.curve < len(curves) else 0]
         field = bits(1 << on.index, len(curves))
         run = self._circuit.run(
             now.state, {"rst_i": "0", **inputs}, limit, {"multiplier.field_i": field}

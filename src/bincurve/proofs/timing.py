@@ -53,7 +53,7 @@ def verdicts(subject: Subject, units: Sequence[Unit]) -> Iterator[Verdict]:
         broken[Rule.ENDS] = wrong
     # The search does not go on from a state that breaks a rule of the handshake.
     incomplete = any(rule is not Rule.MULTIPLIER_USE for rule in broken)
-    latencies = " or ".join(str(on.cycles) for on in folder.curves if on.cycles)
+    latencies = " or ".join(str(n) for on in folder.curves for n in on.latencies.values() if n)
     for rule in rules:
         if rule in broken:
             yield Verdict(_TITLES[rule], FAILED, broken[rule])
@@ -84,11 +84,16 @@ def _handshake_logic(subject: Subject, multiplier: Unit | None) -> Gates:
 
 
 def _wrong_latencies(folder: Folder, search: Search) -> Iterator[str]:
-    for curve, work in search.work.items():
-        cycles = search.waits[curve] + work
-        # A number that is no curve's is refused, in any time up to the longest.
-        promised = folder.curves[curve].cycles if curve < len(folder.curves) else None
-        if promised not in (None, cycles) or cycles > (folder.cycles or cycles):
+    by_code = {operation.code: operation for operation in folder.operations}
+    for asked, work in search.work.items():
+        cycles = search.waits[asked] + work
+        if asked.curve < len(folder.curves) and asked.operation in by_code:
+            promised = folder.curves[asked.curve].latencies[by_code[asked.operation]]
+            is_wrong = promised not in (None, cycles)
+        else:
+            # It is refused, in any time up to the longest.
+            is_wrong = cycles > (folder.longest or cycles)
+        if is_wrong:
             yield f"out_valid_o rises after {cycles} cycles, which is not what the manifest says"
 
 

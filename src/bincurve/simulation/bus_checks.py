@@ -7,6 +7,7 @@ from random import Random
 from bincurve.formats.manifest import CoreCurve
 from bincurve.interface import isa
 from bincurve.interface import registers as regmap
+from bincurve.interface.operations import MULTIPLY
 from bincurve.interface.ports import IDLE_WITHIN, OK
 from bincurve.simulation import cases
 from bincurve.simulation.bus import Mismatch
@@ -157,7 +158,7 @@ class BusChecks:
                 if register.port or register.name.endswith("STATUS"):
                     self._while_busy(address, None)
             elif register is regmap.COMMAND:
-                self._while_busy(address, regmap.COMMAND_MULTIPLY.value)
+                self._while_busy(address, MULTIPLY.command)
             elif register.port:
                 self._while_busy(address, isa.TRAP if register is regmap.PROGRAM else 1)
 

@@ -9,6 +9,7 @@ from bincurve.algebra.affine import Point
 from bincurve.algebra.curve import Curve
 from bincurve.errors import BadInput, CheckFailed
 from bincurve.formats import manifest, operands
+from bincurve.interface.operations import MULTIPLY
 from bincurve.interface.ports import ACCEPT_WITHIN, IDLE_WITHIN
 from bincurve.simulation import build
 from bincurve.simulation.harness import Harness
@@ -38,11 +39,23 @@ class Simulation:
         self, k: int, point: Point | None = None, *, curve: Curve | str | None = None
     ) -> Result:
         """kP, from the RTL. P defaults to the base point. `curve` picks one of several."""
-        on = self._folder.choose(curve)
-        point = operands.checked(on.curve, k, point)
-        (reply,) = self._run(
-            [Request(on, k, point, {"entropy_i": secrets.randbits(self._folder.m)})]
-        )
+        return self.run(MULTIPLY.name, k, point, curve=curve)
+
+    def run(
+        self,
+        operation: str,
+        k: int | None = None,
+        point: Point | None = None,
+        point2: Point | None = None,
+        *,
+        curve: Curve | str | None = None,
+    ) -> Result:
+        """Any operation that the core has. For arithmetic mod n, `point` is the integers (x, y)."""
+        on, chosen = self._folder.choose(curve), self._folder.operation(operation)
+        given = operands.complete(chosen, on.curve, k, point, point2)
+        entropy = {"entropy_i": secrets.randbits(self._folder.m)}
+        request = Request(on, given.k, given.point, entropy, operation=chosen, point2=given.point2)
+        (reply,) = self._run([request])
         if reply.result is None:
             raise CheckFailed(f"the core failed: {reply.problem}")
         return reply.result
@@ -75,7 +88,7 @@ class Simulation:
         cycles, wait, *words = rest.split()
         if int(wait) > ACCEPT_WITHIN + max(0, IDLE_WITHIN - request.gap):
             return Reply(problem=f"the request was taken only after {wait} cycles")
-        return decode(request.on, self._harness.response.unpack(words), int(cycles))
+        return decode(request, self._harness.response.unpack(words), int(cycles))
 
 
 def simulate(path: str | os.PathLike[str]) -> Simulation:

@@ -8,6 +8,7 @@ from random import Random
 from bincurve.algebra.affine import Point
 from bincurve.formats import sec1
 from bincurve.formats.manifest import CoreCurve, Folder
+from bincurve.interface import answers
 from bincurve.interface import registers as regmap
 from bincurve.interface.calls import Returned
 from bincurve.interface.ports import IDLE_WITHIN
@@ -94,7 +95,11 @@ class DriverChecks:
     def multiply(self) -> None:
         base, m = self.curve._base_point, self.curve.m
         request = cases.finite_case(self.on, self.random).request
-        for k, point in ((request.k, request.point), (0, base), (1, cases.off_curve(self.curve))):
+        for k, point in (
+            (request.k, request.point),
+            (0, base),
+            (1, answers.off_curve(self.on.domain)),
+        ):
             self.expect("multiply", self.scalar(k), self.point(point), gives=self.product(k, point))
         all_ones = (1 << m) - 1
         padded = bytes(5) + self.scalar(all_ones)
@@ -130,7 +135,7 @@ class DriverChecks:
         outside = [self.group.add(base, point) for point in small.values()]
         for point in (base, small[2], *filter(None, outside)):
             yield point, self.group.multiply(self.curve.n, point) is None
-        yield cases.off_curve(self.curve), False
+        yield answers.off_curve(self.on.domain), False
 
     def validation(self) -> None:
         for key, valid in self._keys():

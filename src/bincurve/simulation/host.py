@@ -5,6 +5,7 @@ from math import ceil
 
 from bincurve.formats.manifest import Folder
 from bincurve.interface import registers as regmap
+from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.interface.ports import IDLE_WITHIN
 from bincurve.interface.registers import Register
 from bincurve.simulation.bus import ALL_STROBES, Bus, Mismatch, Response
@@ -63,12 +64,12 @@ class Host:
     def load(self, request: Request, *, but: Register | None = None) -> None:
         inputs = request.inputs()
         for register in self.model.registers:
-            if register.port in inputs and register is not but:
+            if register.port in inputs and register.access != "r" and register is not but:
                 self.put(register, inputs[register.port] % (1 << self.folder.ports[register.port]))
 
-    def start(self) -> None:
+    def start(self, operation: Operation = MULTIPLY) -> None:
         with self.bus.prompt():
-            self.put(regmap.COMMAND, regmap.COMMAND_MULTIPLY.value)
+            self.put(regmap.COMMAND, operation.command)
 
     def abort(self) -> None:
         self.put(regmap.COMMAND, regmap.COMMAND_ABORT.value)
@@ -94,7 +95,7 @@ class Host:
                 outputs[register.port] = sum(word << 32 * i for i, word in enumerate(words))
         self.model.finish(outputs)
         self.read_all()
-        return decode(request.on, outputs, cycles)
+        return decode(request, outputs, cycles)
 
     def run(self, request: Request) -> Reply:
         """With a gap, the last result is dropped first, so that the core is idle at the start."""
@@ -103,5 +104,5 @@ class Host:
             self.abort()
             self.bus.idle(request.gap)
         self.load(request)
-        self.start()
+        self.start(request.operation)
         return self.finish(request)

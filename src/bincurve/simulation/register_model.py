@@ -20,11 +20,12 @@ class RegisterModel:
             regmap.VERSION: regmap.MAP_VERSION,
             regmap.FIELD: len(folder.curves) << 16 | folder.m,
             regmap.CURVE_ID: regmap.curve_id([on.curve for on in folder.curves], folder.ports),
+            regmap.OPERATIONS: sum(1 << operation.code for operation in folder.operations),
             regmap.FEATURES: regmap.features(
                 folder.ports, normal_basis=folder.normal_basis, constant_time=folder.constant_time
             ),
         }
-        self.commands = [regmap.COMMAND_MULTIPLY.value]
+        self.commands = [operation.command for operation in folder.operations]
         self.values: dict[Register, int] = {}
         self.reset()
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from bincurve.algebra.affine import Point
 from bincurve.formats.manifest import CoreCurve, default_max_cycles
+from bincurve.interface.answers import Operands
+from bincurve.interface.operations import MULTIPLY, Kind, Operation
 from bincurve.interface.ports import FAULT, IDLE_WITHIN, OK, STATUSES
 
 
@@ -28,11 +30,18 @@ class Request:
     stall: int = 0  # cycles for which its result is left waiting
     reset_at: int = 0  # the cycle in which a reset cuts it short
     eager: bool = False  # the next request is offered while this one runs
+    operation: Operation = MULTIPLY
+    point2: Point = (0, 0)
+
+    @property
+    def latency(self) -> int | None:
+        return self.on.latencies[self.operation]
 
     def inputs(self) -> dict[str, int]:
         """By port, in the ports' basis."""
-        x, y = map(self.on.to_ports, self.point)
-        return {"curve_i": self.on.index, "k_i": self.k, "x_i": x, "y_i": y, **self.more}
+        given = Operands(self.k, self.point, self.point2)
+        selectors = {"op_i": self.operation.code, "curve_i": self.on.index}
+        return selectors | self.operation.at_ports(given, self.on.to_ports) | dict(self.more)
 
 
 @dataclass(frozen=True)
@@ -47,16 +56,19 @@ def patience(on: CoreCurve, max_cycles: int | None) -> int:
     """The cycles after which a request counts as hung."""
     if max_cycles:
         return max_cycles
-    return 2 * (on.cycles + IDLE_WITHIN) if on.cycles else default_max_cycles(on.curve.m)
+    longest = max(cycles or 0 for cycles in on.latencies.values())
+    return 2 * (longest + IDLE_WITHIN) if longest else default_max_cycles(on.curve.m)
 
 
-def decode(on: CoreCurve, outputs: Mapping[str, int], cycles: int) -> Reply:
+def decode(request: Request, outputs: Mapping[str, int], cycles: int) -> Reply:
     """From the values of the result ports."""
-    code, x, y = outputs["status_o"], *(on.from_ports(outputs[p]) for p in ("x_o", "y_o"))
+    on, code, x, y = request.on, outputs["status_o"], outputs["x_o"], outputs["y_o"]
+    if request.operation.result is Kind.COORDINATE:
+        x, y = on.from_ports(x), on.from_ports(y)
     if code == 0 and "z_o" in outputs:
         if outputs["z_o"] == 0:
             return Reply(problem="z_o is zero with status 0")
-        x, y = on.curve._group.from_jacobian(x, y, on.from_ports(outputs["z_o"]))
+        x, y = on.domain.group.from_jacobian(x, y, on.from_ports(outputs["z_o"]))
     if code == 0:
         return Reply(Result(OK, x, y, cycles))
     if x or y or outputs.get("z_o"):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -92,11 +93,12 @@ class _Verifier:
         progress.report("working out the expected answers")
         planned = [case for on in self.curves for case in cases.edge_cases(on, self.random)]
         if len(self.folder.curves) > 1:
-            planned += cases.too_wide_cases(self.folder, self.curves)
+            planned += cases.too_wide_cases(self.folder, self.curves, self.random)
         for index in range(random_cases):
             progress.report(f"answer {index + 1} of {random_cases}")
             title = f"random case {index}"
-            planned += [cases.random_case(title, on, self.random) for on in self.curves]
+            for on, operation in product(self.curves, self.folder.operations):
+                planned.append(cases.random_case(title, on, self.random, operation))
         return planned
 
     def _on_ports(self, planned: Sequence[Case]) -> Iterator[str | None]:
@@ -108,6 +110,8 @@ class _Verifier:
         planned = list(results)
         for on in self.curves:
             planned += cases.protocol_cases(on, self.random)
+            if len(self.folder.operations) > 1:
+                planned += cases.mixed_cases(on, self.random)
         if len(self.folder.curves) > 1:
             planned += cases.selector_cases(self.folder, self.curves, self.random)
         for index, problem in enumerate(self._on_ports(planned)):

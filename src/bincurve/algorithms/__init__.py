@@ -1,0 +1,1 @@
+"""The mathematics of each operation, over an abstract field. Private."""

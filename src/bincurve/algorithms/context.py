@@ -1,0 +1,37 @@
+"""What an algorithm is told by the back end that asks for it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from importlib import import_module
+
+from bincurve.algebra.chains import LinkCost
+from bincurve.algebra.domain import Domain
+from bincurve.interface.operations import Operation
+from bincurve.ir.algorithm import Algorithm, ResidueCall
+
+
+class Method(Enum):
+    """Of multiplying a point."""
+
+    LADDER = auto()
+    DOUBLE_AND_ADD = auto()
+
+
+@dataclass(frozen=True)
+class Context:
+    domain: Domain
+    link_cost: LinkCost  # the cycles for x^(2^link) y, by which addition chains are chosen
+    check_result: bool = False
+    randomize: bool = False
+    method: Method = Method.LADDER
+    one_addend: bool = False  # no sum in a ladder round adds two stored values
+    mixed_addition: bool = True  # double-and-add knows that P is affine
+    affine_result: bool = True
+
+
+def algorithm_for(operation: Operation, context: Context) -> Algorithm | ResidueCall:
+    """Raises Unsupported if this curve cannot have the operation."""
+    module, _, function = operation.algorithm.partition(".")
+    algorithm = getattr(import_module(f"{__package__}.{module}"), function)(context)
+    assert isinstance(algorithm, Algorithm | ResidueCall)
+    return algorithm

@@ -1,0 +1,34 @@
+"""The point above x (SEC 1, section 2.3.4): y = xz, where z^2 + z = x + a + b/x^2."""
+
+from bincurve.algorithms.checks import residue
+from bincurve.algorithms.context import Context
+from bincurve.algorithms.inversion import inverse
+from bincurve.algorithms.traces import half_trace, trace_mask
+from bincurve.errors import Unsupported
+from bincurve.ir.algorithm import Algorithm, Cases
+from bincurve.ir.graph import KEY_FLIP, Graph
+
+
+def decompress(context: Context) -> Algorithm:
+    group, field = context.domain.group, context.domain.field
+    if field.m % 2 == 0:
+        raise Unsupported(f"it takes a half-trace, which needs an odd m, not {field.m}")
+    graph = Graph(field)
+    x = graph.input("x")
+    a, root_b = graph.constant(group.a, "a"), graph.constant(field.sqrt(group.b), "sqrt_b")
+    with graph.routine("decompression"):
+        c = ((root_b * inverse(x, context.link_cost)).square() + (x + a)).named("rhs")
+        z = half_trace(c, context.link_cost)
+        # The other root is z + 1, whose lowest bit differs, and which gives y + x.
+        xz = (x * z).named("xz")
+        even_y = graph.choose("z_even", xz, (xz + x).named("xz_plus_x")).named("y_even")
+        chosen = (even_y + graph.choose(KEY_FLIP, x, graph.zero)).named("y_chosen")
+        y = (chosen + graph.choose("x_zero", root_b, graph.zero)).named("y")
+    flags = {"x_zero": x, "has_root": c, "z_even": z}
+    parities = {"has_root": trace_mask(field), "z_even": context.domain.lowest_bit}
+    status: dict[str, Cases] = {"invalid": ({"x_zero": False, "has_root": False},)}
+    if context.check_result:
+        with graph.routine("result check"):
+            flags["result_on_curve"] = residue(x, y, group).named("result_residue")
+        status["fault"] = ({"result_on_curve": False},)
+    return Algorithm(graph, {"x": x, "y": y}, flags, status, parities=parities)

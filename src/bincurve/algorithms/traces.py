@@ -1,0 +1,27 @@
+"""The trace, which says whether z^2 + z = c has a root, and the half-trace, which is that root."""
+
+from functools import cache
+
+from bincurve.algebra.chains import LinkCost, addition_chain
+from bincurve.algebra.field import Field
+from bincurve.ir.graph import Value
+
+
+@cache
+def trace_mask(field: Field) -> int:
+    """The trace is linear: it is the parity of these bits, which in a polynomial basis are few."""
+    return sum(trace << bit for bit, trace in enumerate(field.basis_traces()))
+
+
+def half_trace(c: Value, cost: LinkCost) -> Value:
+    """c + c^4 + c^16 + ..., to (m + 1) / 2 terms, for odd m.
+
+    With h_k for the first k terms, h_(j+k) = h_j^(4^k) + h_k, so any addition chain serves.
+    """
+    terms, reached = {1: c}, 1
+    with c.graph.routine("half-trace"):
+        for link in addition_chain((c.graph.field.m + 1) // 2, lambda link: cost(2 * link)):
+            total = terms[reached].square(2 * link) + terms[link]
+            reached += link
+            terms[reached] = total.named(f"h{reached}")
+    return terms[reached]

@@ -1,0 +1,65 @@
+"""Whether a point is in the subgroup of G.
+
+A point of the curve is twice another just when Tr(x) = Tr(a) (Knudsen, "Elliptic Scalar
+Multiplication Using Point Halving"). So traces decide for the cofactors 2 and 4; others take nP.
+"""
+
+from math import gcd
+
+from bincurve.algorithms import ladder
+from bincurve.algorithms.checks import residue
+from bincurve.algorithms.context import Context
+from bincurve.algorithms.traces import half_trace, trace_mask
+from bincurve.errors import Unsupported
+from bincurve.ir.algorithm import Algorithm, Cases
+from bincurve.ir.graph import Graph, Value
+
+
+def validate(context: Context) -> Algorithm:
+    domain = context.domain
+    if domain.h in (1, 2) or (domain.h == 4 and domain.m % 2 == 1):
+        return _by_traces(context)
+    if gcd(domain.n, domain.h, (1 << domain.m) - 1) > 1:
+        raise Unsupported("n and h share a factor, so nP may be infinity outside the subgroup")
+    return _by_ladder(context)
+
+
+def _by_traces(context: Context) -> Algorithm:
+    domain, group = context.domain, context.domain.group
+    graph = Graph(domain.field)
+    x, y = graph.input("x"), graph.input("y")
+    with graph.routine("point check"):
+        flags = {"on_curve": residue(x, y, group).named("residue")}
+    traced: dict[str, Value] = {}  # values whose trace must be zero
+    with graph.routine("subgroup test"):
+        x_plus_a = (x + graph.constant(group.a, "a")).named("x_plus_a")
+        if domain.h > 1:
+            traced["halves"] = x_plus_a
+        if domain.h == 4:
+            # The square of the x of a half of P.
+            half = x * half_trace(x_plus_a, context.link_cost) + y
+            traced["halves_twice"] = half.named("half_x_squared")
+    invalid: Cases = tuple({flag: False} for flag in (*flags, *traced))
+    status = {"invalid": invalid}
+    if context.check_result:
+        # One flipped flag must not let a point pass, so each trace is taken twice.
+        status["fault"] = tuple({f"{flag}_again": False} for flag in traced)
+        traced |= {f"{flag}_again": value for flag, value in traced.items()}
+    parities = dict.fromkeys(traced, trace_mask(domain.field))
+    return Algorithm(graph, {"x": x, "y": y}, flags | traced, status, parities=parities)
+
+
+def _by_ladder(context: Context) -> Algorithm:
+    graph = Graph(context.domain.field)
+    x, y = graph.input("x"), graph.input("y")
+    loop = ladder.rounds(context, x, graph.one, constant_key=context.domain.n)
+    product, following = ladder.ends(graph)
+    with graph.routine("point check"):
+        on_curve = residue(x, y, context.domain.group).named("residue")
+    flags = {"on_curve": on_curve, "z1_zero": product.z}
+    status: dict[str, Cases] = {"invalid": ({"on_curve": False}, {"z1_zero": False})}
+    if context.check_result:
+        with graph.routine("result check"):
+            flags |= {"z2_zero": following.z, "next_is_p": following.x + x * following.z}
+        status["fault"] = ({"z2_zero": True}, {"next_is_p": False})
+    return Algorithm(graph, {"x": x, "y": y}, flags, status, loop)

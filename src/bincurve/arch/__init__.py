@@ -1,1 +1,0 @@
-"""The datapaths and the presets. Private."""

@@ -1,1 +1,0 @@
-"""The microcoded processor's instruction set, assembler and model. Private."""

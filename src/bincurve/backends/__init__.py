@@ -1,0 +1,1 @@
+"""Each turns a request into a core. Private."""

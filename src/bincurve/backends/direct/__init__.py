@@ -1,0 +1,1 @@
+"""The back end for several multipliers, wired for their schedule. Private."""

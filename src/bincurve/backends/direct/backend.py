@@ -1,0 +1,76 @@
+"""Builds a datapath for its operations' schedules, with any number of multipliers."""
+
+from dataclasses import dataclass
+
+from bincurve.algebra.basis import POLYNOMIAL
+from bincurve.algorithms.context import Context, Method, algorithm_for
+from bincurve.backends.direct import binding
+from bincurve.backends.direct.timing import Resources
+from bincurve.backends.protocol import Core, Request
+from bincurve.backends.scheduled import multipliers, residue_unit
+from bincurve.backends.scheduled.core import assemble
+from bincurve.backends.scheduled.entry import Entry
+from bincurve.backends.scheduled.settings import ParallelSettings
+from bincurve.errors import BadInput, Unschedulable, Unsupported
+from bincurve.interface.operations import MULTIPLY
+from bincurve.ir.algorithm import Algorithm, ResidueCall
+from bincurve.machine import powers
+
+_DESCRIPTION = (
+    "The datapath is the *direct* machine, as there are several multipliers: it is wired for its "
+    "schedules, with a register for each value that must wait."
+)
+
+
+@dataclass
+class Direct:
+    method: Method = Method.LADDER
+    basis: str = POLYNOMIAL
+
+    def build(self, request: Request) -> Core:
+        settings = request.settings(ParallelSettings)
+        if settings.check_result and not settings.affine:
+            raise BadInput("check-result tests an affine result, so it needs affine=true")
+        unit = multipliers.parallel(request.m, settings, request.fabric)
+        if len(request.curves) > 1:
+            raise Unschedulable(
+                "the direct datapath is wired for one curve; several curves need a preset with "
+                "one multiplier"
+            )
+        # A matrix between a product and the next operand would be the longest path by far.
+        chained = unit.latency > 0 and settings.powers == 0
+        product_cycles = unit.latency - 1 if chained else unit.latency
+        shifts = powers.choose_shifts(request.m, settings.powers, product_cycles)
+        resources = Resources(unit, settings.multipliers, shifts, chained)
+        context = Context(
+            request.domains[0],
+            powers.link_cost(shifts, product_cycles),
+            settings.check_result,
+            settings.randomize,
+            self.method,
+            mixed_addition=settings.combined,
+            affine_result=settings.affine,
+        )
+
+        algorithms = {MULTIPLY: algorithm_for(MULTIPLY, context)}
+        for operation in request.added:
+            try:
+                if not settings.affine:
+                    raise Unsupported("its results are affine, so it needs affine=true")
+                added = algorithm_for(operation, context)
+                if isinstance(added, Algorithm):
+                    # Each flag is wired to one value.
+                    added = added.with_flag_prefix(f"{operation.label.lower()}_")
+                algorithms[operation] = added
+            except Unsupported as reason:
+                request.cannot_have(operation, reason)
+        on_datapath = {op: a for op, a in algorithms.items() if isinstance(a, Algorithm)}
+        machine, programs = binding.schedule(list(on_datapath.values()), resources)
+        by_operation = dict(zip(on_datapath, programs, strict=True))
+        for operation, call in algorithms.items():
+            if isinstance(call, ResidueCall):
+                by_operation[operation] = residue_unit.program(call, context.domain, request.m)
+        entries = [
+            Entry(op, 0, algorithm, by_operation[op]) for op, algorithm in algorithms.items()
+        ]
+        return assemble(request, [machine], entries, settings.hardening, _DESCRIPTION)

@@ -1,0 +1,187 @@
+"""List scheduling for the direct datapath: when each value appears. Binding comes after.
+
+Linear logic is built as needed and chains within a cycle. The multipliers are shared, and so,
+outside the loop, is one unit that raises to the powers 2^s.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import count
+
+from bincurve.ir.algorithm import Algorithm
+from bincurve.ir.graph import Op, Value
+from bincurve.machine.parts import MultiplierUnit
+from bincurve.machine.powers import passes
+from bincurve.machine.program import FIRST_KEY_CYCLE, FLAG_TO_CONTROL, FLAG_TO_STATUS
+
+# Straight-line code must not set the clock: it chains no more linear steps than a round does.
+_LONGEST_CHAIN = 2
+# Nor does it gain from more multipliers than this, and each that it uses needs multiplexers.
+STRAIGHT_LINE_MULTIPLIERS = 3
+
+
+@dataclass(frozen=True)
+class Resources:
+    unit: MultiplierUnit
+    multipliers: int
+    shifts: tuple[int, ...]  # of the power unit; 1 is among them
+    power_feeds_multiplier: bool  # within one cycle
+
+
+@dataclass(frozen=True)
+class Task:
+    """One use of hardware."""
+
+    value: Value
+    op: Op
+    args: tuple[Value, ...]
+    cycle: int  # in which it reads its arguments
+    shift: int = 0
+    shared: bool = False  # a power that goes through the power unit
+
+
+class Timing:
+    """One timeline: the prologue, any round from `start` to `end`, then the epilogue."""
+
+    def __init__(self, algorithm: Algorithm, resources: Resources) -> None:
+        self.algorithm, self.resources = algorithm, resources
+        self.latency = resources.unit.latency
+        self.tasks: list[Task] = []
+        self.born: dict[Value, int] = {}
+        self._chain: Counter[Value] = Counter()
+        self._late: set[Value] = set()  # too late in its cycle to feed a multiplier
+        self._products: Counter[int] = Counter()
+        self._powers: set[int] = set()
+        self._inverting: set[Value] = set()  # the values that are raised to long powers
+
+        before, body, after = algorithm.sections()
+        self._straight(before, 0)
+        self.start = max(FIRST_KEY_CYCLE, 1 + max(self.born.values()))
+        self._round(body)
+        self.end = max(map(self._settled, algorithm.updates.values()), default=self.start)
+        self._straight(after, self.end)
+        self.release = max(
+            self.end,
+            *(self.born[value] for value in algorithm.results.values()),
+            *(self.born[value] + FLAG_TO_STATUS for value in algorithm.flags.values()),
+        )
+
+    def _settled(self, update: Value) -> int:
+        """The first cycle that can take the update as the next round's operand."""
+        cycle = self.born[update]
+        by_value = {task.value: task for task in self.tasks}
+
+        def needs_no_control(value: Value) -> bool:
+            task = by_value.get(value)
+            if task is None or self.born[value] < cycle:
+                return True
+            if task.op is Op.MUL:
+                return self.latency > 0
+            return task.op is not Op.CHOICE and all(map(needs_no_control, task.args))
+
+        return cycle if cycle > self.start and needs_no_control(update) else cycle + 1
+
+    def _round(self, body: list[Value]) -> None:
+        products = sum(value.op is Op.MUL for value in body)
+        in_one_cycle = self.latency == 0 and products <= self.resources.multipliers
+        self._late.clear()
+        for value in self._by_urgency(body, {value: value.args for value in body}):
+            if value.op is Op.CARRIED:
+                self.born[value] = self.start
+            elif value.op is Op.MUL:
+                self._multiply(value, self.start, self.resources.multipliers)
+            else:
+                cycle = max(self.start, *(self.born.get(arg, 0) for arg in value.args))
+                self._add(Task(value, value.op, value.args, cycle, value.number))
+            if in_one_cycle:
+                self._late.clear()
+
+    def _straight(self, values: list[Value], floor: int) -> None:
+        needs = self._split_powers(values)
+        self._inverting = {v.args[0] for v in values if v.op is Op.POWER and v.number > 1}
+        for value in self._by_urgency(list(needs), needs):
+            if value.op in (Op.INPUT, Op.FINAL):
+                self.born[value] = floor
+                self._chain[value] = 1 if value.op is Op.FINAL and self.latency > 0 else 0
+            elif value.op is Op.MUL:
+                self._multiply(value, floor)
+            elif value.op is Op.POWER:
+                self._power(value, needs[value][0], floor)
+            elif not value.is_constant:
+                if value.label in self.algorithm.flags:
+                    known = self.born[self.algorithm.flags[value.label]] + FLAG_TO_CONTROL
+                    cycle = self._ready(value.args, max(floor, known))
+                else:
+                    cycle = self._ready(value.args, floor)
+                self._add(Task(value, value.op, value.args, cycle))
+
+    def _split_powers(self, values: list[Value]) -> dict[Value, tuple[Value, ...]]:
+        """What each value needs, with each power cut into passes of the power unit."""
+        needs: dict[Value, tuple[Value, ...]] = {}
+        for value in values:
+            if value.op is not Op.POWER:
+                needs[value] = self.algorithm.needs(value)
+            elif value not in needs:
+                base = value.args[0]
+                done = max(s for s in range(value.number) if s == 0 or base.square(s) in needs)
+                for shift in passes(value.number - done, self.resources.shifts):
+                    needs[base.square(done + shift)] = (base.square(done),)
+                    done += shift
+        return needs
+
+    def _by_urgency(
+        self, values: list[Value], needs: dict[Value, tuple[Value, ...]]
+    ) -> list[Value]:
+        height = dict.fromkeys(values, 0)
+        for value in reversed(values):
+            height[value] += 100 if value.op in (Op.MUL, Op.POWER) else 1
+            for need in needs[value]:
+                if need in height:
+                    height[need] = max(height[need], height[value])
+        return sorted(values, key=lambda value: -height[value])
+
+    def _fresh(self, args: tuple[Value, ...], cycle: int) -> list[Value]:
+        return [arg for arg in args if self.born.get(arg) == cycle]
+
+    def _ready(self, args: tuple[Value, ...], floor: int) -> int:
+        cycle = max(floor, *(self.born.get(arg, 0) for arg in args))
+        too_long = any(self._chain[arg] >= _LONGEST_CHAIN for arg in self._fresh(args, cycle))
+        return cycle + 1 if too_long else cycle
+
+    def _multiply(self, value: Value, floor: int, most: int = STRAIGHT_LINE_MULTIPLIERS) -> None:
+        args = value.args
+        most = min(most, self.resources.multipliers)
+        ready = max(
+            floor, *(self.born[a] + 1 if a in self._late else self.born.get(a, 0) for a in args)
+        )
+        cycle = next(t for t in count(ready) if self._products[t] < most)
+        self._products[cycle] += 1
+        self.tasks.append(Task(value, Op.MUL, args, cycle))
+        self.born[value] = cycle + self.latency
+        if self.latency == 0:
+            self._late.add(value)
+
+    def _power(self, value: Value, lesser: Value, floor: int) -> None:
+        shift = value.number - (0 if lesser is value.args[0] else lesser.number)
+        ready = self._ready((lesser,), floor)
+        cycle = next(t for t in count(ready) if t not in self._powers)
+        # A lone squaring is cheaper in logic of its own than in the unit's multiplexer.
+        # So is a short power, where the unit would cost it a cycle.
+        lone = floor == 0 or value.args[0] not in self._inverting
+        waits = self.latency > 0 and not self.resources.power_feeds_multiplier
+        if lone or (waits and value.number <= 2):
+            self._add(Task(value, Op.POWER, (lesser,), ready, shift))
+            return
+        self._powers.add(cycle)
+        self._add(Task(value, Op.POWER, (lesser,), cycle, shift, shared=True))
+        self._chain[value] = _LONGEST_CHAIN
+        if not self.resources.power_feeds_multiplier:
+            self._late.add(value)
+
+    def _add(self, task: Task) -> None:
+        fresh = self._fresh(task.args, task.cycle)
+        self.tasks.append(task)
+        self.born[task.value] = task.cycle
+        self._chain[task.value] = 1 + max((self._chain[arg] for arg in fresh), default=0)
+        if self._late.intersection(fresh):
+            self._late.add(task.value)

@@ -1,0 +1,1 @@
+"""The microcoded normal-basis processor, and its software tools. Private."""

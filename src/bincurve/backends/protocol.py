@@ -1,0 +1,123 @@
+"""What every back end is given, and what it gives. Nothing above this asks which one it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from bincurve.algebra.basis import Conversion
+from bincurve.algebra.curve import Curve
+from bincurve.algebra.domain import Domain
+from bincurve.errors import Unsupported
+from bincurve.interface.core_ports import Extras, core_ports
+from bincurve.interface.operations import MULTIPLY, Operation
+from bincurve.interface.ports import Port
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Setting = int | str | bool
+Record = TypeVar("Record", bound="DataclassInstance")
+
+AUTO = "auto"
+
+
+def as_record(record: type[Record], options: Mapping[str, Setting]) -> Record:
+    return record(**{name.replace("-", "_"): value for name, value in options.items()})
+
+
+@dataclass(frozen=True)
+class Request:
+    curves: tuple[Curve, ...]
+    port_curves: tuple[Curve, ...]  # the same, in the back end's basis
+    conversions: tuple[Conversion | None, ...]
+    preset: str
+    options: Mapping[str, Setting]
+    added: tuple[Operation, ...]  # beside `multiply`
+    where_possible: bool  # an added operation that cannot be built is left out
+    fabric: str
+    name: str
+
+    @property
+    def m(self) -> int:
+        return max(curve.m for curve in self.curves)
+
+    @cached_property
+    def domains(self) -> tuple[Domain, ...]:
+        """In the back end's basis."""
+        return tuple(map(Domain.of, self.port_curves, self.conversions))
+
+    def settings(self, record: type[Record]) -> Record:
+        """The options, as a back end's typed record."""
+        return as_record(record, self.options)
+
+    def cannot_have(self, operation: Operation, reason: object) -> None:
+        if not self.where_possible:
+            raise Unsupported(f"this core cannot have the operation {operation.name}: {reason}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Core(ABC):
+    request: Request
+    # For each operation, its latency on each curve; None where it is up to the user's program.
+    latencies: Mapping[Operation, tuple[int | None, ...]]
+    constant_time: bool = True
+    extras: Extras
+
+    @property
+    def operations(self) -> list[Operation]:
+        return list(self.latencies)
+
+    def cycles(self, operation: Operation = MULTIPLY) -> int | None:
+        """On the slowest curve."""
+        return max(filter(None, self.latencies[operation]), default=None)
+
+    @property
+    def longest(self) -> int | None:
+        return max(filter(None, map(self.cycles, self.operations)), default=None)
+
+    @property
+    def ports(self) -> list[Port]:
+        request = self.request
+        return list(core_ports(request.m, len(request.curves), self.operations, self.extras))
+
+    @property
+    def stored_options(self) -> Mapping[str, Setting]:
+        """The options by which the folder makes this core again."""
+        return self.request.options
+
+    @property
+    def program_words(self) -> int:
+        """The size of the store that a user's program goes into."""
+        return 0
+
+    def files(self) -> dict[str, str]:
+        """Those that it adds to the folder, beside its RTL."""
+        return {}
+
+    @abstractmethod
+    def modules(self) -> dict[str, str]:
+        """The text of each generated module, by its name less the prefix, in compile order."""
+
+    @abstractmethod
+    def units(self) -> list[tuple[str, str]]:
+        """The instance and the kind of each arithmetic unit, so that `prove` can miss none."""
+
+    @abstractmethod
+    def datasheet_section(self) -> str:
+        """How it works, and where its cycles go."""
+
+    @abstractmethod
+    def result_check(self) -> str:
+        """What `check-result` does here, for the datasheet."""
+
+    @abstractmethod
+    def estimated_luts(self) -> float:
+        """Of six inputs. Good to perhaps a third, and no figure to quote."""
+
+
+class Backend(Protocol):
+    basis: str  # the one that it works in
+
+    def build(self, request: Request) -> Core: ...

@@ -1,0 +1,153 @@
+"""Fits each operation to a machine with one multiplier."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bincurve.algebra.basis import POLYNOMIAL
+from bincurve.algorithms.context import Context, algorithm_for
+from bincurve.backends.protocol import Core, Request
+from bincurve.backends.register_file import layout, machines
+from bincurve.backends.scheduled import multipliers, residue_unit
+from bincurve.backends.scheduled.core import Hardening, assemble
+from bincurve.backends.scheduled.entry import Entry
+from bincurve.backends.scheduled.settings import ParallelSettings, SerialSettings
+from bincurve.errors import Unschedulable, Unsupported
+from bincurve.interface.operations import MULTIPLY, Operation
+from bincurve.ir.algorithm import Algorithm, ResidueCall
+from bincurve.machine import powers
+from bincurve.machine.parts import Machine
+
+_WORDS = 16  # the depth of one LUT RAM on every supported FPGA
+_ROOMY_WORDS = 12  # with fewer, the constants cannot live in the register file
+_WORDS_TO_CHECK = 3
+_SINGLE_PORT_INTERVAL = 8  # a product this slow leaves time for all its traffic on one port
+
+
+@dataclass(frozen=True)
+class _Choice:
+    """For one curve: the machines that may serve, leanest first."""
+
+    context: Context
+    machines: Sequence[Machine]
+
+
+class Pipelined:
+    basis = POLYNOMIAL
+
+    def build(self, request: Request) -> Core:
+        settings = request.settings(ParallelSettings)
+        unit = multipliers.parallel(request.m, settings, request.fabric)
+        if unit.latency == 0:
+            raise Unschedulable(
+                "the register-file datapath feeds a product back to its multiplier, so one "
+                "multiplier needs at least one stage"
+            )
+        if settings.powers:
+            raise Unschedulable(
+                "the register-file datapath has no place for matrices; set powers=0"
+            )
+        cost = powers.link_cost(powers.SQUARERS, unit.latency)
+        options = [machines.pipelined(unit, _WORDS, side_paths=has) for has in (False, True)]
+        choices = [
+            _Choice(Context(domain, cost, settings.check_result, settings.randomize), options)
+            for domain in request.domains
+        ]
+        description = (
+            "The datapath is the *pipelined* register-file machine, as there is one multiplier "
+            "that starts a product in every cycle."
+        )
+        return _build(request, choices, settings.hardening, description)
+
+
+@dataclass
+class Serial:
+    compact: bool = False  # where the multiplier is slow enough
+    basis: str = POLYNOMIAL
+
+    def build(self, request: Request) -> Core:
+        settings = request.settings(SerialSettings)
+        units = multipliers.serial(
+            [domain.m for domain in request.domains], settings, request.fabric
+        )
+        few_words = settings.words < _ROOMY_WORDS
+        # The option counts the words of the bare ladder, so that hardening fits any preset.
+        words = settings.words
+        if settings.check_result:
+            words += _WORDS_TO_CHECK
+        if settings.randomize:
+            words += 1
+        interval = min(unit.interval for unit in units)
+        is_slow = interval >= _SINGLE_PORT_INTERVAL
+        port_counts = ((2,) if few_words else (1,)) if is_slow else (2, 3)
+        is_compact = self.compact and port_counts == (1,)
+
+        choices = []
+        for domain, unit in zip(request.domains, units, strict=True):
+            cost = powers.link_cost((1,), unit.latency)
+            context = Context(
+                domain, cost, settings.check_result, settings.randomize, one_addend=not few_words
+            )
+            if is_compact:
+                root = domain.field.frobenius(domain.group.b, -2)
+                # The adder has room for 1, and several curves share no constant.
+                preset = root if root != 1 and len(units) == 1 else None
+                options = [machines.compact(unit, words, preset)]
+            else:
+                options = [
+                    machines.staged(unit, words, ports=ports, few_words=few_words)
+                    for ports in port_counts
+                ]
+            choices.append(_Choice(context, options))
+        description = (
+            f"The datapath is the *{'compact' if is_compact else 'staged'}* register-file machine, "
+            f"around a serial multiplier that starts a product every {interval} cycles."
+        )
+        if self.compact and not is_compact:
+            description += (
+                f" This preset's compact machine needs at least {_SINGLE_PORT_INTERVAL} cycles a "
+                f"product and {_ROOMY_WORDS} words, since it has one port for all its traffic."
+            )
+        return _build(request, choices, settings.hardening, description)
+
+
+def _build(
+    request: Request, choices: Sequence[_Choice], hardening: Hardening, description: str
+) -> Core:
+    if any("x2_i" in operation.inputs for operation in request.added):
+        choices = [
+            _Choice(choice.context, list(map(machines.with_second_point, choice.machines)))
+            for choice in choices
+        ]
+    chosen, entries = _multiplications(choices)
+
+    def entry_for(operation: Operation, curve: int) -> Entry:
+        algorithm = algorithm_for(operation, choices[curve].context)
+        if isinstance(algorithm, ResidueCall):
+            program = residue_unit.program(algorithm, request.domains[curve], request.m)
+        else:
+            _, program = layout.schedule(algorithm, [chosen[curve]])
+        return Entry(operation, curve, algorithm, program)
+
+    for operation in request.added:
+        try:
+            entries += [entry_for(operation, curve) for curve in range(len(choices))]
+        except Unsupported as reason:
+            request.cannot_have(operation, reason)
+    return assemble(request, chosen, entries, hardening, description)
+
+
+def _multiplications(choices: Sequence[_Choice]) -> tuple[list[Machine], list[Entry]]:
+    """Every curve gets the richest machine that any of them needs."""
+    ladders = []
+    for choice in choices:
+        algorithm = algorithm_for(MULTIPLY, choice.context)
+        assert isinstance(algorithm, Algorithm)
+        ladders.append((algorithm, *layout.schedule(algorithm, choice.machines)))
+    richest = max(index for _, index, _ in ladders)
+    chosen = [choice.machines[richest] for choice in choices]
+    entries = []
+    for curve, (algorithm, index, program) in enumerate(ladders):
+        if not chosen[curve].extends(choices[curve].machines[index]):
+            _, program = layout.schedule(algorithm, [chosen[curve]])
+        entries.append(Entry(MULTIPLY, curve, algorithm, program))
+    return chosen, entries

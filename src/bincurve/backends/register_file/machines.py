@@ -1,0 +1,131 @@
+"""Register-file machines: one multiplier, addressed storage and one write path."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bincurve.machine.parts import (
+    Constant,
+    Input,
+    Machine,
+    Multiplier,
+    MultiplierUnit,
+    Node,
+    ParityTest,
+    Power,
+    ReadPort,
+    Register,
+    Select,
+    Sum,
+    WritePort,
+    ZeroTest,
+    netlist,
+)
+
+
+def pipelined(unit: MultiplierUnit, words: int, *, side_paths: bool) -> Machine:
+    """For a product every cycle. Every write is (product + word)^(1, 2 or 4).
+
+    Each operand has four sources, which is one six-input LUT a bit. The side paths, two more
+    terms for the adder, cost flip-flops only, and let a round skip two writes.
+    """
+    side: Sequence[Node] = [
+        Register("last_product", ("product",), idle="clear"),
+        Register("kept_a", ("port_a",)),
+        Register("late_a", ("kept_a",), idle="clear"),
+    ]
+    terms = ("product_term", "word_term", *(("last_product", "late_a") if side_paths else ()))
+    nodes = [
+        Input("x"),
+        Input("y"),
+        Input("entropy"),
+        Constant("constant_a"),
+        Constant("constant_b"),
+        ReadPort("port_a"),
+        ReadPort("port_b"),
+        ReadPort("port_r"),
+        Select("operand_a", ("port_a", "product", "constant_a", "x"), taps=("product",)),
+        Select("operand_b", ("port_b", "result", "constant_b", "y", "entropy"), taps=("result",)),
+        Multiplier("product", ("operand_a", "operand_b"), unit=unit),
+        Select("product_term", ("product",), gated=True),
+        Select("word_term", ("port_r",), gated=True),
+        *(side if side_paths else ()),
+        Sum("total", terms),
+        Power("total_squared", ("total",)),
+        Select("halfway", ("total", "total_squared")),
+        Power("halfway_squared", ("halfway",)),
+        Select("result", ("halfway", "halfway_squared")),
+        WritePort("write", ("result",)),
+        ZeroTest("test", ("port_r",)),
+        ParityTest("parity", ("port_r",)),
+    ]
+    return Machine(
+        netlist(nodes),
+        outputs={"x": "port_a", "y": "port_b"},
+        words=words,
+        lut_edges=("constant_a", "operand_a", "operand_b", "total", "halfway", "result"),
+    )
+
+
+def staged(unit: MultiplierUnit, words: int, *, ports: int, few_words: bool) -> Machine:
+    """For a serial multiplier, which runs in the background. Every write is product + r + s^2.
+
+    Each term comes from a register that is zero when unused, so the adder needs no gates.
+    One port serves reads and writes; a second takes the writes, and a third the addends.
+    With `few_words`, constants reach the multiplier directly, and two words can be added.
+    """
+    extras: Sequence[Node] = [
+        Constant("constant_a"),
+        Select("operand_a", ("port", "constant_a")),
+        Select("word_term", ("port",), gated=True),
+    ]
+    terms = ("addend", "product", "square", "constant", "x_term", "y_term", "entropy_term")
+    nodes = [
+        Input("x"),
+        Input("y"),
+        Input("entropy"),
+        Constant("constant"),
+        ReadPort("port"),
+        ReadPort("port_r"),
+        *(extras if few_words else ()),
+        Multiplier("product", ("operand_a" if few_words else "port", "port"), unit=unit),
+        Register("addend", ("port_r" if ports > 2 else "port",), idle="clear"),
+        Register("last_result", ("result",), idle="clear"),
+        Register("x_term", ("x",), idle="clear"),
+        Register("y_term", ("y",), idle="clear"),
+        Register("entropy_term", ("entropy",), idle="clear"),
+        Power("square", ("last_result",)),
+        Sum("result", (*terms, "word_term") if few_words else terms),
+        WritePort("write", ("result",), shares_address="port" if ports == 1 else None),
+        ZeroTest("test", ("addend",)),
+        ParityTest("parity", ("addend",)),
+    ]
+    return Machine(netlist(nodes), outputs={"x": "addend", "y": "port"}, words=words)
+
+
+def compact(unit: MultiplierUnit, words: int, preset: int | None) -> Machine:
+    """The single-port staged machine, with a write path of one six-input LUT a bit.
+
+    What does not fit there goes through the multiplier, at a product's time each: y, the constant
+    that the rounds need (`preset`), and the values that are tested for zero.
+    """
+    machine = staged(unit, words, ports=1, few_words=False)
+    terms = tuple(term for term in machine.nodes["result"].sources if term != "y_term")
+    changes = [
+        Select("operand_a", ("port", "y"), inside=True),
+        *([Constant("preset", number=preset)] if preset else []),
+        Select("operand_b", ("port", "preset") if preset else ("port",), inside=True),
+        Multiplier("product", ("operand_a", "operand_b"), unit=unit),
+        Sum("result", terms),
+        ZeroTest("test", ("product",), of_operand=True),
+    ]
+    return replace(machine, nodes={**machine.nodes, **netlist(changes)})
+
+
+def with_second_point(machine: Machine) -> Machine:
+    """x2 and y2 come in by x's way, through one more multiplexer."""
+    nodes = {
+        name: replace(node, sources=tuple("request" if s == "x" else s for s in node.sources))
+        for name, node in machine.nodes.items()
+    }
+    added = [Input("x2"), Input("y2"), Select("request", ("x", "x2", "y2"))]
+    return replace(machine, nodes=nodes | netlist(added))

@@ -1,0 +1,108 @@
+"""A core that is a datapath, and a control table with a program for each operation and curve."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+
+from bincurve.backends.protocol import Core, Request
+from bincurve.backends.scheduled import rtl, schedule_table
+from bincurve.backends.scheduled.entry import Entry, Plan
+from bincurve.interface.core_ports import Extras
+from bincurve.interface.operations import Operation
+from bincurve.ir.algorithm import Algorithm
+from bincurve.machine import checker, parts
+from bincurve.machine.parts import Machine
+from bincurve.machine.program import Program, Step
+from bincurve.machine.prune import prune
+from bincurve.machine.wipe import with_wipe
+
+
+@dataclass(frozen=True)
+class Hardening:
+    check_result: bool
+    wipe: bool
+    randomize: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScheduledCore(Core):
+    plan: Plan
+    description: str  # of the machine, and why it is this one
+
+    def modules(self) -> dict[str, str]:
+        return rtl.modules(self.request, self.ports, self.plan)
+
+    def units(self) -> list[tuple[str, str]]:
+        machine = self.plan.machine
+        found = [(f"u_{node.name}", node.unit.module) for node in machine.of_kind(parts.Multiplier)]
+        for node in machine.of_kind(parts.Power):
+            matrix = f"u_matrix{node.shift}", f"power{node.shift}"
+            found.append(matrix if node.shift > 1 else (f"u_square_{node.name}", "square"))
+        return found
+
+    def datasheet_section(self) -> str:
+        return schedule_table.section(self.request, self.plan, self.description)
+
+    def result_check(self) -> str:
+        checked = "the result, the key and the timing are checked"
+        unseen = "a fault that zeroes a Z coordinate can go unseen"
+        if self.plan.has_residue_unit:
+            unseen += ", and of arithmetic mod n only the timing is checked"
+        return f"{checked}; {unseen}"
+
+    def estimated_luts(self) -> float:
+        m = self.request.m
+        luts = 250.0 + (9 * m if self.plan.has_residue_unit else 0)
+        for node in self.plan.machine.nodes.values():
+            match node:
+                case parts.Multiplier(unit=unit):
+                    sizes = unit.parameters
+                    tile = sizes["TILE"] if sizes.get("KARATSUBA") else m
+                    luts += m + _polynomial_product(m, sizes.get("DIGIT", m), tile)
+                case parts.Power(shift=shift):
+                    luts += m * m / 13 if shift > 1 else m / 2
+                case parts.Select() | parts.Sum() | parts.IfZero():
+                    luts += m * (len(node.sources) - 1) / 3
+                case parts.ReadPort():
+                    luts += 0.67 * m
+        return luts
+
+
+def _polynomial_product(wide: int, narrow: int, tile: int) -> float:
+    if narrow <= tile:
+        return 0.43 * wide * narrow
+    half = ceil(narrow / 2)
+    return wide / narrow * (3 * _polynomial_product(half, half, tile) + 2 * narrow)
+
+
+def assemble(
+    request: Request,
+    machines: Sequence[Machine],
+    entries: Sequence[Entry],
+    hardening: Hardening,
+    description: str,
+) -> ScheduledCore:
+    """There is a machine for each curve. They differ in nothing but their multiplier's timing."""
+    if len(entries) > 1:
+        entries = [replace(entry, program=_with_dispatch(entry.program)) for entry in entries]
+    machines = [prune(machine, [entry.program for entry in entries]) for machine in machines]
+    for entry in entries:
+        checker.check_structure(machines[entry.curve], entry.program)
+        if isinstance(entry.algorithm, Algorithm):
+            checker.check_meaning(machines[entry.curve], entry.program, entry.algorithm)
+    machine, cleanup = with_wipe(machines[0]) if hardening.wipe else (machines[0], ())
+    latencies: dict[Operation, tuple[int | None, ...]] = {}
+    for entry in entries:
+        latencies[entry.operation] = (*latencies.get(entry.operation, ()), entry.program.cycles)
+    return ScheduledCore(
+        request=request,
+        latencies=latencies,
+        extras=Extras(entropy=hardening.randomize, jacobian="z" in machine.outputs),
+        plan=Plan(machine, tuple(entries), cleanup, guarded=hardening.check_result),
+        description=description,
+    )
+
+
+def _with_dispatch(program: Program) -> Program:
+    dispatch = Step({}, "choose the program")
+    return replace(program, prologue=(dispatch, *program.prologue))

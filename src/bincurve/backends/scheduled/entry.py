@@ -1,0 +1,98 @@
+"""The control table's programs, and how the RTL chooses between things that differ among them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bincurve.interface.operations import CODE_BITS, MULTIPLY, Operation
+from bincurve.ir.algorithm import Algorithm, ResidueCall
+from bincurve.machine.parts import Machine
+from bincurve.machine.program import Program, Step
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One operation on one curve."""
+
+    operation: Operation
+    curve: int
+    algorithm: Algorithm | ResidueCall
+    program: Program
+
+    @property
+    def constant_key(self) -> int | None:
+        loop = self.algorithm.loop if isinstance(self.algorithm, Algorithm) else None
+        return loop.constant_key if loop else None
+
+
+@dataclass(frozen=True)
+class Plan:
+    machine: Machine
+    entries: tuple[Entry, ...]  # `multiply` on curve 0 is the first
+    cleanup: tuple[Step, ...]  # follows every program, and a reset
+    guarded: bool
+
+    @property
+    def curve_count(self) -> int:
+        return 1 + max(entry.curve for entry in self.entries)
+
+    @property
+    def operations(self) -> list[Operation]:
+        return list(dict.fromkeys(entry.operation for entry in self.entries))
+
+    @property
+    def algorithms(self) -> list[tuple[Entry, Algorithm]]:
+        return [(e, e.algorithm) for e in self.entries if isinstance(e.algorithm, Algorithm)]
+
+    @property
+    def has_residue_unit(self) -> bool:
+        return len(self.algorithms) < len(self.entries)
+
+    def label(self, entry: Entry, section: str, index: int) -> str:
+        """Of a step. Where there are several programs, they share their first."""
+        if (section, index) == ("START", 0):
+            return "START_0"
+        words = [f"C{entry.curve}"] if self.curve_count > 1 else []
+        if entry.operation != MULTIPLY:
+            words.append(entry.operation.label)
+        if entry.program.loop:
+            words.append(section)
+        return "_".join([*words, str(index)])
+
+    def labelled_steps(self, entry: Entry) -> list[tuple[str, Step]]:
+        program = entry.program
+        sections = {"START": program.prologue, "LADDER": program.loop, "FINISH": program.epilogue}
+        return [
+            (self.label(entry, section, index), step)
+            for section, steps in sections.items()
+            for index, step in enumerate(steps)
+        ]
+
+
+def is_one_of(signal: str, operations: Sequence[Operation]) -> str:
+    tests = [f"{signal} == {CODE_BITS}'d{operation.code}" for operation in operations]
+    return f"({' || '.join(tests)})" if len(tests) > 1 else tests[0] if tests else "1'b0"
+
+
+def by_entry(
+    values: Sequence[tuple[Entry, str]],
+    operation_signal: str,
+    on_curve: Callable[[int], str],
+    gap: str = " ",
+) -> str:
+    """An expression that has each entry's value. `on_curve` gives the test for a curve."""
+    by_operation: dict[Operation, dict[int, str]] = {}
+    for entry, value in values:
+        by_operation.setdefault(entry.operation, {})[entry.curve] = value
+
+    def chain(options: Sequence[tuple[str, str]], gap: str) -> str:
+        *tested, (_, last) = options
+        return "".join(f"{test} ? {value} :{gap}" for test, value in tested if value != last) + last
+
+    inner = {
+        operation: chain([(on_curve(curve), value) for curve, value in by_curve.items()], " ")
+        for operation, by_curve in by_operation.items()
+    }
+    if len(inner) == 1:
+        return next(iter(inner.values()))
+    wrapped = {op: f"({text})" if " ? " in text else text for op, text in inner.items()}
+    return chain([(is_one_of(operation_signal, [op]), text) for op, text in wrapped.items()], gap)

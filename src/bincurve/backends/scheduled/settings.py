@@ -1,0 +1,37 @@
+"""The options of the scheduled back ends, as typed records. catalogue/options.py explains each."""
+
+from dataclasses import dataclass
+
+from bincurve.backends.scheduled.core import Hardening
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Common:
+    multiplier: str
+    leaf: int | str
+    check_result: bool
+    wipe: bool
+    randomize: bool = False
+
+    @property
+    def hardening(self) -> Hardening:
+        return Hardening(self.check_result, self.wipe, self.randomize)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParallelSettings(_Common):
+    """The defaults are those of `pdpa`, which has no such options."""
+
+    powers: int
+    multipliers: int = 32  # as many as a round can use
+    stages: int = 0
+    segment: int | None = None
+    combined: bool = True
+    affine: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class SerialSettings(_Common):
+    digit: int | str
+    subwords: int
+    words: int

@@ -1,0 +1,100 @@
+"""Every option of every preset, documented in one form."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bincurve.algebra.field import MAX_DEGREE
+from bincurve.backends.processor.source import BUILT_IN
+from bincurve.backends.protocol import AUTO, Setting
+from bincurve.errors import BadInput, excerpt
+from bincurve.interface.operations import MULTIPLY, OPERATIONS, Operation, operation
+
+Settings = Mapping[str, Setting]
+
+OPERATIONS_OPTION = "operations"  # every preset takes it
+ALL, NONE = "all", "none"
+FABRICS = ("lut6", "lut4", "gates")
+SHARES = ("m/3", "m/4")
+MULTIPLIERS = ("karatsuba", "schoolbook", "interleaved")
+
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True}
+_TRUTH |= {"false": False, "no": False, "off": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    meaning: str
+    numbers: range = range(0)
+    words: tuple[str, ...] = ()
+    switch: bool = False
+    or_path: bool = False
+
+    @property
+    def allowed(self) -> str:
+        span = [f"{self.numbers[0]} to {self.numbers[-1]}"] if self.numbers else []
+        words = ("true", "false") if self.switch else self.words
+        return ", ".join([*span, *words, *(["a file"] if self.or_path else [])])
+
+    def parse(self, given: object) -> Setting:
+        text = str(given).strip().lower()
+        if self.switch and text in _TRUTH:
+            return _TRUTH[text]
+        if text in self.words:
+            return text
+        if self.or_path and isinstance(given, str | os.PathLike):
+            return os.fspath(given)
+        if re.fullmatch("[0-9]{1,9}", text) and int(text) in self.numbers:
+            return int(text)
+        raise BadInput(f"{self.name} cannot be {excerpt(given)}; it takes {self.allowed}")
+
+
+def parse_operations(given: object) -> tuple[tuple[Operation, ...], bool]:
+    """Those beside `multiply`, by their codes; and whether `all` was asked for."""
+    items = given if isinstance(given, list | tuple | set | frozenset) else str(given).split(",")
+    names = {str(item).strip().lower() for item in items} - {"", NONE}
+    wanted = [
+        *map(operation, sorted(names - {ALL})),
+        *(OPERATIONS.values() if ALL in names else ()),
+    ]
+    added = sorted(set(wanted) - {MULTIPLY}, key=lambda each: each.code)
+    return tuple(added), ALL in names
+
+
+def spell(setting: Setting) -> str:
+    """As typed after `--set`."""
+    return str(setting).lower() if isinstance(setting, bool) else str(setting)
+
+
+_UP_TO_M = range(1, MAX_DEGREE + 1)
+
+OPTIONS = {
+    option.name: option
+    for option in (
+        Option("multipliers", "how many; more than one needs the direct datapath", range(1, 33)),
+        Option("multiplier", "how polynomials are multiplied", words=MULTIPLIERS),
+        Option("stages", "pipeline registers in a multiplier", range(4)),
+        Option("segment", "bits of each segment of a schoolbook multiplier", _UP_TO_M),
+        Option("leaf", "Karatsuba splits down to this many bits", _UP_TO_M[1:], (AUTO,)),
+        Option("digit", "bits multiplied in a cycle; a share of m is rounded up", _UP_TO_M, SHARES),
+        Option("subwords", "parts of a digit whose products are registered; 0 for none", range(65)),
+        Option("words", "the most words of the register file, before hardening", range(8, 25)),
+        Option("powers", "the most x^(2^s) matrices, which shorten the inversion", range(7)),
+        Option("combined", "false for separate, general doubling and addition", switch=True),
+        Option("affine", "false for a Jacobian result, with a z_o port", switch=True),
+        Option("ways", "bits that the normal-basis multiplier takes in a cycle", _UP_TO_M),
+        Option("program", "the microcode", words=BUILT_IN, or_path=True),
+        Option("store", "words of the program store", words=(AUTO, "512", "1024", "2048", "4096")),
+        Option("loadable", "add ports that write the program store", switch=True),
+        Option(
+            OPERATIONS_OPTION,
+            "operations beside `multiply`, with commas between them",
+            words=(NONE, ALL, *list(OPERATIONS)[1:]),
+        ),
+        Option("check-result", "test the result, the key and the timing for faults", switch=True),
+        Option("wipe", "clear all that depends on the scalar after use", switch=True),
+        Option("randomize", "start from random coordinates, by an entropy_i port", switch=True),
+    )
+}

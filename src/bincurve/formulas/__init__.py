@@ -1,1 +1,0 @@
-"""Point formulas over an abstract field. Private."""

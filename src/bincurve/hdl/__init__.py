@@ -1,0 +1,1 @@
+"""Templates, and the package's plain SystemVerilog. Private."""

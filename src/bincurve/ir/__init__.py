@@ -1,0 +1,1 @@
+"""Algorithms as dataflow graphs, with nothing of cycles or registers. Private."""

@@ -1,0 +1,1 @@
+"""Machines, the programs that run on them, and their checker. Private."""

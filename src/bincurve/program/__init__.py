@@ -1,1 +1,0 @@
-"""Dataflow graphs, machines and the programs that run on them. Private."""

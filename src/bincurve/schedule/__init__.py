@@ -1,1 +1,0 @@
-"""Fits formulas to machines. Private."""
