@@ -28,7 +28,7 @@ MUTANTS = 50
 MUTATED = {
     **{f"`{preset}`": (preset, 7, {}) for preset in ("fast", "balanced", "fastest", "microcoded")},
     # Only with this many digits has `small` the datapath that it has at full size.
-    "`small digit=1`": ("small", 8, {"digit": 1}),
+    "`small digit=1`": ("small", 9, {"digit": 1}),
     **{f"the {bus} wrapper": ("fastest", 7, {"bus": bus}) for bus in BUSES},
 }
 
@@ -60,7 +60,7 @@ def ladder_schedules() -> list[Row]:
     return [
         [
             title,
-            spec.core.programs[0].cycles_per_bit,
+            spec.core.plan.entries[0].program.cycles_per_bit,
             papers,
             simulated_cycles(spec, half_weight(163)),
         ]
@@ -71,8 +71,8 @@ def ladder_schedules() -> list[Row]:
 def instruction_profile(program: str, m: int) -> Row:
     """Cycles by instruction from the model, whose total must be the RTL's."""
     spec = Job("microcoded", m, f"program={program}").design()._spec
-    core = spec.processor
-    model = Model(core.hardware, core.image.words, half_weight(m), spec.port_curves[0]._base_point)
+    core = spec.core
+    model = Model(core.hardware, core.image.words, half_weight(m), spec.request.domains[0].base)
     for _ in model.run(10**8):
         pass
     assert model.cycles == simulated_cycles(spec, half_weight(m))

@@ -25,6 +25,7 @@ LIBERTY = Path(os.environ.get("LIBERTY", "/usr/share/qflow/tech/osu018/osu018_st
 # The polynomial, b and t; the points were counted with PARI's ellcard.
 _TEST_CURVES = {
     7: ((7, 1, 0), 3, -13),
+    9: ((9, 1, 0), 2, 31),
     79: ((79, 9, 0), 0x20, -1066865670145),
     113: ((113, 9, 0), 0x57, 92018004341741339),
     155: ((155, 62, 0), 0x24, -19677672916499628077057),

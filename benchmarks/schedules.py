@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from bincurve.arch.core import Core
-
 import bincurve
-from bincurve.algorithms.checks import Hardening
+from bincurve.algorithms.context import Context
 from bincurve.algorithms.ladder import ladder
-from bincurve.backends.register_file import machines as register_file
-from bincurve.backends.register_file.layout import Layout
+from bincurve.backends.register_file import machines
+from bincurve.backends.register_file.layout import LoopLayout
 from bincurve.backends.register_file.loop import LoopSearch, Round
 from bincurve.backends.register_file.plan import Plan
 from bincurve.backends.scheduled import multipliers
+from bincurve.backends.scheduled.core import assemble
+from bincurve.backends.scheduled.entry import Entry
+from bincurve.backends.scheduled.settings import SerialSettings
 from bincurve.emit.spec import Spec
+from bincurve.interface.operations import MULTIPLY
 from bincurve.machine import powers
-from bincurve.machine.prune import prune
 
 # Each value is overwritten only after its last reader.
 _ORDER = ("A", "S", "(c*Z + X)^2", "Zd'", "Xd'", "Za'", "AB", "Xa'")
@@ -25,12 +26,13 @@ _NO_OVERLAP = 1000
 
 def _without_overlap(spec: Spec, *, pipelined: bool, one_at_a_time: bool) -> Spec:
     """Each round ends before the next begins."""
-    (unit,) = multipliers.serial([spec.m], spec.settings, spec.fabric)
+    request, settings = spec.request, spec.request.settings(SerialSettings)
+    (unit,) = multipliers.serial([spec.m], settings, request.fabric)
     unit = unit if pipelined else replace(unit, interval=unit.latency)
     cost = powers.link_cost((1,), unit.latency)
-    formula = ladder(spec.curves[0]._group, cost, Hardening(), one_addend=True)
-    machine = register_file.staged(unit, 16, ports=2, few_words=False)
-    search = LoopSearch(Plan(formula, machine))
+    algorithm = ladder(Context(request.domains[0], cost, one_addend=True))
+    machine = machines.staged(unit, 16, ports=2, few_words=False)
+    search = LoopSearch(Plan(algorithm, machine))
     router = search._router(_NO_OVERLAP, search.plan.stored)
     roots = sorted(search.roots, key=lambda root: _ORDER.index(str(root)))
     for root in roots:
@@ -45,10 +47,9 @@ def _without_overlap(spec: Spec, *, pipelined: bool, one_at_a_time: bool) -> Spe
     found = Round(
         period, list(router.claims.values()), list(router.products.values()), written, period - 1
     )
-    program = Layout(search, found, in_order=False).program()
-    return replace(
-        spec, core=Core(prune(replace(machine, status=formula.status), [program]), (program,), ())
-    )
+    entry = Entry(MULTIPLY, 0, algorithm, LoopLayout(search, found, in_order=False).program())
+    core = assemble(request, [machine], [entry], settings.hardening, spec.core.description)
+    return replace(spec, core=core)
 
 
 def table_2() -> Iterator[tuple[str, int, Spec]]:

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from functools import cache
-from itertools import combinations, cycle
+from itertools import combinations, cycle, permutations
 
 import pyslang
 
@@ -13,6 +13,8 @@ import bincurve
 from bincurve.algebra.affine import Group
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.formats import manifest
+from bincurve.interface.answers import Operands
+from bincurve.interface.operations import Kind
 from bincurve.simulation import cases
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.verify import verify
@@ -65,14 +67,30 @@ def assert_verifies(path, vector_files=(), random_cases=2):
     return summary
 
 
+def every_request(operation, domain):
+    """All that a small curve has; where that is too many, each pair of operands."""
+    size, on_curve = range(1 << domain.m), points(domain.group)
+    pairs = [(x, y) for x in size for y in size]
+    if operation.inputs.get("x2_i"):
+        yield from (Operands(1, p, q) for p in on_curve for q in on_curve)
+        yield from (Operands(0, *two) for p in pairs for two in permutations((p, domain.base)))
+    elif operation.inputs["x_i"] is Kind.INTEGER:
+        yield from (Operands(k, (x, (k + 3 * x) % len(size))) for k, x in pairs)
+        yield from (Operands(size[-1], pair) for pair in pairs)
+    else:
+        yield from (Operands((x + 3 * y) % len(size), (x, y)) for x, y in pairs)
+        if operation.inputs.get("k_i") is Kind.INTEGER:
+            yield from (Operands(k, point) for point in on_curve for k in size)
+
+
 def assert_right_everywhere(path):
-    """Every scalar on every point, and every pair of coordinates with one scalar."""
     folder = manifest.load(path)
     for on in folder.curves:
-        size = range(1 << on.curve.m)
-        requests = [(k, point) for point in points(on.curve._group) for k in size]
-        requests += [((x + 3 * y) % len(size), (x, y)) for x in size for y in size]
-        planned = [cases.by_reference("", on, k, point) for k, point in requests]
+        planned = [
+            cases.case_of("", on, operation, given)
+            for operation in folder.operations
+            for given in every_request(operation, on.domain)
+        ]
         entropies = cycle(range(1 << folder.m | 1))
         planned = [case.changed(more={"entropy_i": next(entropies)}) for case in planned]
         replies = Simulation(folder)._run([case.request for case in planned])
@@ -81,9 +99,9 @@ def assert_right_everywhere(path):
             status, x, y, cycles = reply.result
             assert (status, (x, y)) == (case.status, case.point or (None, None)), case
             if folder.constant_time and status != "invalid-point":
-                assert cycles == on.cycles
+                assert cycles == case.request.latency
             elif on.cycles:
-                assert cycles <= on.cycles
+                assert cycles <= case.request.latency
 
 
 def tool(*command, cwd=None, check=True):
@@ -97,7 +115,7 @@ def assert_lint_clean(path):
     assert not any("lint_off" in source.read_text() for source in path.glob("rtl/*"))
     tool("iverilog", "-g2012", "-t", "null", "-f", "files.f", cwd=path)
     sources = [(path / name).read_text() for name in (path / "files.f").read_text().split()]
-    assert slang_diagnostics(sources) == ""
+    assert (found := slang_diagnostics(sources)) == "", found
     for text in sources:
         assert_plain_subset(text)
 
@@ -159,3 +177,14 @@ def openssl_secret(private, peer_public, *options):
     keys = ("-inkey", private, "-peerkey", peer_public)
     tool("openssl", "pkeyutl", "-derive", *keys, *options, "-out", out)
     return out.read_bytes()
+
+
+@cache
+def prime_order_curve(poly, a, b):
+    """As `small_curve`, but G has the largest prime order, as on a curve in real use."""
+    group = Group(PolynomialField(poly), a, b)
+    size = len(points(group)) + 1
+    n = max(p for p in range(2, size + 1) if size % p == 0 and all(p % q for q in range(2, p)))
+    gx, gy = next(point for point in points(group) if order(group, point) == n)
+    name = f"prime{poly[0]}_{a}_{b}"
+    return bincurve.Curve(name=name, poly=poly, a=a, b=b, gx=gx, gy=gy, n=n, h=size // n)

@@ -193,7 +193,7 @@ def test_operand_replicas_change_no_result(generate):
 
 def test_koblitz_curves_drop_multipliers():
     def multipliers(curve, **options):
-        machine = bincurve.Design(curve, "pdpa", **options)._spec.core.machine
+        machine = bincurve.Design(curve, "pdpa", **options)._spec.core.plan.machine
         return sum(isinstance(node, Multiplier) for node in machine.nodes.values())
 
     assert [multipliers(curve) for curve in ("sect163r1", "B-163", "K-163")] == [16, 15, 14]

@@ -7,7 +7,8 @@ from support import TOY, assert_verifies, openssl_key, openssl_secret, small_cur
 import bincurve
 from bincurve.formats import manifest, operands
 from bincurve.interface.calls import Returned
-from bincurve.interface.registers import COMMAND, COMMAND_MULTIPLY, X
+from bincurve.interface.operations import MULTIPLY
+from bincurve.interface.registers import COMMAND, X
 from bincurve.simulation import bus, driver
 
 ZIGBEE = [bincurve.curve("K-163"), bincurve.curve("K-283")]
@@ -99,7 +100,7 @@ def test_init_refuses_a_core_for_another_curve_of_the_same_field(generate):
 def test_a_lost_command_is_a_fault_that_leaves_no_operand(generate, monkeypatch):
     with device_of(generate(TOY, "hpecc", bus="apb")) as call:
         top = call.running.bus
-        write, lost = top.write, (COMMAND.offset, COMMAND_MULTIPLY.value)
+        write, lost = top.write, (COMMAND.offset, MULTIPLY.command)
         monkeypatch.setattr(top, "write", lambda *access: access == lost or write(*access))
         assert call("multiply", 5, None) == Returned.FAULT
         assert top.read(X.offset).data == 0

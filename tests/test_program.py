@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 import pytest
-from support import EXHAUSTIVE, TOY, points, small_curve
+from support import TOY, small_curve
 
 import bincurve
-from bincurve.machine import checker, interpreter
+from bincurve.machine import checker
 from bincurve.machine.interpreter import ProgramError
-from bincurve.machine.program import ACCEPT, ADVANCE, Step
+from bincurve.machine.program import ACCEPT, ADVANCE, Step, When
 
 
 def core(curve, preset="fast", **options):
-    built = bincurve.Design(curve, preset, **options)._spec.core
-    return built.machine, built.programs[0]
+    plan = bincurve.Design(curve, preset, **options)._spec.core.plan
+    return plan.machine, plan.entries[0].program
 
 
 @pytest.mark.parametrize(
@@ -44,31 +44,41 @@ def test_refusals_give_the_reason(preset, options, cause):
         bincurve.Design(TOY, preset, **options)
 
 
-@pytest.mark.parametrize("preset", ["fast", "llecc", "word-serial"])
-def test_the_interpreter_agrees_with_the_reference(preset):
-    curve = EXHAUSTIVE[0]
-    machine, program = core(curve, preset)
-    for x, y in points(curve._group):
-        for k in range(16):
-            inputs = {"x": x, "y": y}
-            outcome = interpreter.run(machine, program, curve._group.field, k, inputs)
-            found = tuple(outcome.results.values()) if outcome.status == "ok" else None
-            assert (found, outcome.cycles) == (curve._group.multiply(k, (x, y)), program.cycles)
+def check(machine, program, algorithm):
+    checker.check_structure(machine, program)
+    checker.check_meaning(machine, program, algorithm)
 
 
 @pytest.mark.parametrize("preset", ["hpecc", "llecc", "bit-serial"])
 def test_the_checker_misses_no_dropped_setting_of_the_loop(preset):
-    machine, program = core("sect113r1", preset)
-    curve = bincurve.curve("sect113r1")
+    plan = bincurve.Design(TOY, preset)._spec.core.plan
+    (entry,) = plan.entries
+    program = entry.program
+    check(plan.machine, program, entry.algorithm)
     for index, step in enumerate(program.loop):
         for name in step.settings:
             broken = replace(step, settings={k: v for k, v in step.settings.items() if k != name})
             loop = (*program.loop[:index], broken, *program.loop[index + 1 :])
             with pytest.raises(ProgramError):
-                checker.check_structure(machine, replace(program, loop=loop))
-                checker.rehearse(
-                    machine, replace(program, loop=loop), curve._group, curve._base_point
-                )
+                check(plan.machine, replace(program, loop=loop), entry.algorithm)
+
+
+def test_the_checker_sees_a_choice_that_is_wrong_for_rare_inputs_alone():
+    """Such as k = n - 1, or x = 0, which no random trial would meet."""
+    plan = bincurve.Design("K-163", operations="add,decompress")._spec.core.plan
+    tried = 0
+    for entry in plan.entries:
+        section = "epilogue" if entry.program.loop else "prologue"
+        steps = getattr(entry.program, section)
+        for index, step in enumerate(steps):
+            for name, setting in step.settings.items():
+                if isinstance(setting, When):
+                    usual = replace(step, settings={**step.settings, name: setting.otherwise})
+                    changed = {section: (*steps[:index], usual, *steps[index + 1 :])}
+                    tried += 1
+                    with pytest.raises(ProgramError, match="does not compute"):
+                        check(plan.machine, replace(entry.program, **changed), entry.algorithm)
+    assert tried > 10
 
 
 @pytest.mark.parametrize(
@@ -97,5 +107,5 @@ def test_every_shape_of_constants_is_scheduled_in_the_fewest_products(preset, a,
 
 
 def test_a_curve_keeps_its_round_beside_one_that_needs_the_side_paths():
-    programs = bincurve.Design(["K-163", "B-163"])._spec.core.programs
-    assert [program.cycles_per_bit for program in programs] == [5, 6]
+    entries = bincurve.Design(["K-163", "B-163"])._spec.core.plan.entries
+    assert [entry.program.cycles_per_bit for entry in entries] == [5, 6]

@@ -5,7 +5,7 @@ from math import ceil
 from random import Random
 
 import pytest
-from support import assert_lint_clean, assert_verifies, irreducible, small_curve
+from support import assert_lint_clean, assert_verifies, irreducible, prime_order_curve, small_curve
 
 import bincurve
 from bincurve.catalogue.options import FABRICS, OPTIONS
@@ -20,7 +20,7 @@ def random_curve(random):
     a, b = (
         random.choice([least, 1, *random.choices(range(least, 1 << m), k=2)]) for least in (0, 1)
     )
-    return small_curve(random.choice(irreducible(m)), a, b)
+    return random.choice([small_curve, prime_order_curve])(random.choice(irreducible(m)), a, b)
 
 
 def draw(seed):
@@ -30,6 +30,7 @@ def draw(seed):
     for option in (OPTIONS[name] for name in preset.defaults if random.random() < 0.4):
         values = [True, False] if option.switch else [*option.numbers[:7], *option.words]
         options[option.name] = random.choice(values)
+    options["operations"] = random.choice(["none", "none", "all"])
     options |= {"fabric": random.choice(FABRICS), "bus": random.choice([None, None, None, *BUSES])}
     return [random_curve(random) for _ in range(random.choice([1, 1, 1, 2]))], preset, options
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from math import ceil
 from random import Random
 
+from bincurve.backends.direct.names import signal_names, spelled
 from bincurve.backends.direct.timing import STRAIGHT_LINE_MULTIPLIERS, Resources, Task, Timing
 from bincurve.ir.algorithm import Algorithm
 from bincurve.ir.graph import Op, Value
@@ -18,7 +19,7 @@ from bincurve.machine.program import ACCEPT, ADVANCE, RELEASE, Program, When, fo
 from bincurve.machine.timeline import Timeline
 
 _BINDINGS_TO_TRY = 80
-_HELD = "_held"  # in the name of a register that any value from its source may use
+_HELD = "held_"  # a register that any value from its source may use, named for the first
 
 
 def schedule(
@@ -27,9 +28,11 @@ def schedule(
     """Each algorithm is bound to the hardware of those before it, and adds what that lacks."""
     hardware, bindings = _Hardware(), []
     for algorithm in algorithms:
-        timing = Timing(algorithm, resources)
+        timing, names = Timing(algorithm, resources), signal_names(algorithm)
         # Only `random()` is used: it alone gives the same numbers in every Python version.
-        tries = (_Binding(timing, hardware, Random(seed)) for seed in range(_BINDINGS_TO_TRY))
+        tries = (
+            _Binding(timing, names, hardware, Random(seed)) for seed in range(_BINDINGS_TO_TRY)
+        )
         bindings.append(min(tries, key=lambda binding: binding.cost()))
         hardware = _Hardware(bindings[-1].nodes, bindings[-1].by_structure, bindings[-1].blocks)
     nodes, outputs = dict(hardware.nodes), {}
@@ -52,7 +55,10 @@ class _Hardware:
 
 
 class _Binding:
-    def __init__(self, timing: Timing, hardware: _Hardware, random: Random) -> None:
+    def __init__(
+        self, timing: Timing, names: Mapping[Value, str], hardware: _Hardware, random: Random
+    ) -> None:
+        self.names = names
         self.timing, self.algorithm, self.random = timing, timing.algorithm, random
         self.nodes, self.blocks = dict(hardware.nodes), dict(hardware.blocks)
         self.by_structure = dict(hardware.by_structure)
@@ -61,7 +67,7 @@ class _Binding:
         self.origin: dict[Value, str] = {}  # the node at which a value is born
         self.home: dict[Value, str] = {}  # the register that holds it afterwards
         self.occupied: dict[str, list[tuple[int, int]]] = {
-            name: [] for name in self.nodes if _HELD in name and self._is_register(name)
+            name: [] for name in self.nodes if name.startswith(_HELD) and self._is_register(name)
         }
         self.busy: set[tuple[str, int]] = set()
         self.last_use = self._last_uses()
@@ -134,6 +140,9 @@ class _Binding:
     def _put(self, node: parts.Node) -> str:
         return self.nodes.setdefault(node.name, node).name
 
+    def _name(self, value: Value) -> str:
+        return self.names.get(value) or spelled(value)
+
     def _unused_name(self, stem: str) -> str:
         stem = "".join(c if c.isalnum() else "_" for c in stem.lower().replace("'", "_next"))
         names = (f"{stem}_{n}" if n else stem for n in range(len(self.nodes) + 1))
@@ -172,7 +181,7 @@ class _Binding:
             if self.nodes[name].sources == (source,)
             and not any(a < last and born < b for a, b in spans)
         ]
-        name = free[0] if free else self._unused_name(source + _HELD)
+        name = free[0] if free else self._unused_name(_HELD + self._name(value))
         self._put(parts.Register(name, (source,)))
         self.occupied.setdefault(name, []).append((born, last))
         self.timeline.set(born, name, 1, f"{name} = {value}")
@@ -210,11 +219,11 @@ class _Binding:
         if task.op is Op.MUL:
             return self._bind_product(task, sources)
         if task.op is Op.ADD:
-            return self._shared(parts.Sum(_wire_name(value, "sum"), tuple(sorted(sources))))
+            return self._shared(parts.Sum(f"sum_{self._name(value)}", tuple(sorted(sources))))
         if task.op is Op.IF_ZERO:
-            return self._shared(parts.IfZero(_wire_name(value, "unless_zero"), sources))
+            return self._shared(parts.IfZero(f"unless_zero_{self._name(value)}", sources))
         if task.op is Op.CHOICE:
-            name = self._shared(parts.Select(_wire_name(value, "pick"), sources))
+            name = self._shared(parts.Select(f"pick_{self._name(value)}", sources))
             self.timeline.set(task.cycle, name, When(value.label, *sources))
             return name
         if not task.shared:
@@ -260,7 +269,3 @@ class _Binding:
         self.busy.add((name, task.cycle))
         self.timeline.set(task.cycle, name, 1, f"issue {task.value.expression()}")
         return name
-
-
-def _wire_name(value: Value, kind: str) -> str:
-    return f"{kind}_{value.name}" if value.name else kind

@@ -33,6 +33,7 @@ module bincurve_residue_unit #(
   localparam int COUNT_W = $clog2(DIVSTEPS + 1);
   localparam int DELTA_W = COUNT_W + 2;
   localparam int INDEX_W = $clog2(M);
+  localparam logic [COUNT_W-1:0] LAST_DIVSTEP = COUNT_W'(DIVSTEPS - 1);
 
   // A product goes through CLEAR, PRODUCT and SHIFT; a quotient through DIVSTEP, CLEAR, SIGN and
   // SHIFT. HALVE undoes the last doubling, so that CORRECT can add BIG to a negative result.
@@ -154,7 +155,7 @@ module bincurve_residue_unit #(
     if (wipe_i) {stage_q, phase_q, count_q} <= '0;
     else if (start_i) begin
       stage_q <= divide_i ? DIVSTEP : CLEAR;
-      count_q <= divide_i ? COUNT_W'(DIVSTEPS - 1) : COUNT_W'(0);
+      count_q <= divide_i ? LAST_DIVSTEP : '0;
       phase_q <= 3'b001;
     end else begin
       phase_q <= stage_q == DONE ? '0 : {phase_q[1:0], phase_q[2]};

@@ -10,6 +10,8 @@ module bincurve_guard #(
     input  wire                wipe_i,
     input  wire                start_i,
     input  wire  [      M-1:0] k_i,
+    input  wire                walks_key_i,      // or else the program sees only single_bit_i
+    input  wire                single_bit_i,
     input  wire                advance_i,
     input  wire                bit_i,
     input  wire                flip_i,
@@ -55,7 +57,7 @@ module bincurve_guard #(
 
   always_ff @(posedge clk_i) begin
     if (wipe_i) loaded_q <= '0;
-    else if (start_i) loaded_q <= signature;
+    else if (start_i) loaded_q <= walks_key_i ? signature : SIGNATURE_W'(single_bit_i);
 
     if (wipe_i || start_i) begin
       {seen_q, previous_q} <= '0;
