@@ -33,6 +33,10 @@ class Domain:
         return self.group.field.m
 
     @property
+    def suits_protocols(self) -> bool:
+        return 2 < self.n < 1 << self.m and self.n_is_prime
+
+    @property
     def n_is_prime(self) -> bool:
         """By Miller and Rabin's test, with fixed bases."""
         n, twos = self.n, ((self.n - 1) & (1 - self.n)).bit_length() - 1

@@ -55,6 +55,11 @@ class Field(ABC):
     def basis_traces(self) -> list[int]:
         return [self.trace(1 << bit) for bit in range(self.m)]
 
+    @cached_property
+    def trace_mask(self) -> int:
+        """The trace is linear: it is the parity of these bits."""
+        return sum(trace << bit for bit, trace in enumerate(self.basis_traces()))
+
     def solve_quadratic(self, c: int) -> int | None:
         """A root of z^2 + z = c, for odd or even m (IEEE 1363, A.4.7)."""
         if self.trace(c):

@@ -3,7 +3,7 @@
 from bincurve.algorithms.checks import residue
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
-from bincurve.algorithms.traces import half_trace, trace_mask
+from bincurve.algorithms.traces import half_trace
 from bincurve.errors import Unsupported
 from bincurve.ir.algorithm import Algorithm, Cases
 from bincurve.ir.graph import KEY_FLIP, Graph
@@ -25,7 +25,7 @@ def decompress(context: Context) -> Algorithm:
         chosen = (even_y + graph.choose(KEY_FLIP, x, graph.zero)).named("y_chosen")
         y = (chosen + graph.choose("x_zero", root_b, graph.zero)).named("y")
     flags = {"x_zero": x, "has_root": c, "z_even": z}
-    parities = {"has_root": trace_mask(field), "z_even": context.domain.lowest_bit}
+    parities = {"has_root": field.trace_mask, "z_even": context.domain.lowest_bit}
     status: dict[str, Cases] = {"invalid": ({"x_zero": False, "has_root": False},)}
     if context.check_result:
         with graph.routine("result check"):

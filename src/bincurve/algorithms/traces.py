@@ -1,16 +1,7 @@
-"""The trace, which says whether z^2 + z = c has a root, and the half-trace, which is that root."""
-
-from functools import cache
+"""The half-trace of c, which is a root of z^2 + z = c if the trace of c is zero."""
 
 from bincurve.algebra.chains import LinkCost, addition_chain
-from bincurve.algebra.field import Field
 from bincurve.ir.graph import Value
-
-
-@cache
-def trace_mask(field: Field) -> int:
-    """The trace is linear: it is the parity of these bits, which in a polynomial basis are few."""
-    return sum(trace << bit for bit, trace in enumerate(field.basis_traces()))
 
 
 def half_trace(c: Value, cost: LinkCost) -> Value:

@@ -9,7 +9,7 @@ from math import gcd
 from bincurve.algorithms import ladder
 from bincurve.algorithms.checks import residue
 from bincurve.algorithms.context import Context
-from bincurve.algorithms.traces import half_trace, trace_mask
+from bincurve.algorithms.traces import half_trace
 from bincurve.errors import Unsupported
 from bincurve.ir.algorithm import Algorithm, Cases
 from bincurve.ir.graph import Graph, Value
@@ -45,7 +45,7 @@ def _by_traces(context: Context) -> Algorithm:
         # One flipped flag must not let a point pass, so each trace is taken twice.
         status["fault"] = tuple({f"{flag}_again": False} for flag in traced)
         traced |= {f"{flag}_again": value for flag, value in traced.items()}
-    parities = dict.fromkeys(traced, trace_mask(domain.field))
+    parities = dict.fromkeys(traced, domain.field.trace_mask)
     return Algorithm(graph, {"x": x, "y": y}, flags | traced, status, parities=parities)
 
 

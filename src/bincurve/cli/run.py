@@ -73,7 +73,7 @@ def verify(
     path: CoreFolder,
     vectors: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="A NIST KeyPair, PKV or ECC CDH file; may repeat."),
+        typer.Option(metavar="FILE", help="A NIST file of keys or signatures; may repeat."),
     ] = None,
     random: Annotated[
         int,

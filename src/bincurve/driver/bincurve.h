@@ -3,7 +3,10 @@
 // Numbers are big-endian octet strings, in the curve's own basis. A point is encoded as in SEC 1:
 // 04, x and y; where one is read, 02 or 03 and x will also do. A scalar may have any length.
 // No call branches on a secret, except to refuse one that is out of range, and every call wipes
-// its copies of secrets. On an error, the output is all zeros. One device serves one caller at a time.
+// its copies of secrets. Digests and the points that a call is given count as public. On an error,
+// the output is all zeros. One device serves one caller at a time.
+//
+// bincurve.c builds alone. Compile the other .c files too for the calls of the second part.
 #ifndef BINCURVE_H
 #define BINCURVE_H
 
@@ -19,6 +22,9 @@ extern "C" {
 // For buffers that suit every curve of this core.
 #define BINCURVE_MAX_FIELD_BYTES ((BINCURVE_M + 7) / 8)
 #define BINCURVE_MAX_POINT_BYTES (1 + 2 * BINCURVE_MAX_FIELD_BYTES)
+#define BINCURVE_MAX_SCALAR_BYTES (BINCURVE_M / 8 + 1)
+#define BINCURVE_MAX_SIGNATURE_BYTES (2 * BINCURVE_MAX_SCALAR_BYTES)
+#define BINCURVE_MAX_DER_BYTES (BINCURVE_MAX_SIGNATURE_BYTES + 12)
 
 typedef enum {
   BINCURVE_OK = 0,
@@ -29,7 +35,9 @@ typedef enum {
   BINCURVE_TIMEOUT = 9,
   BINCURVE_BAD_ARGUMENT = 10,  // as a scalar out of range, or a finish without a start
   BINCURVE_WRONG_DEVICE = 11,
-  BINCURVE_NO_ENTROPY = 12
+  BINCURVE_NO_ENTROPY = 12,     // `random` is null, has failed, or gives no usable nonce
+  BINCURVE_BAD_SIGNATURE = 13,  // wrong, out of range or badly encoded
+  BINCURVE_UNSUPPORTED = 14     // the protocol is not defined on this curve
 } bincurve_result;
 
 // bincurve_init fills it in; the last three members may be changed afterwards.
@@ -37,7 +45,8 @@ typedef struct {
   uintptr_t base;
   unsigned curve;
   uint32_t timeout;  // how often a wait reads STATUS before it gives up
-  // A core with ENTROPY needs this. It fills the buffer with random bytes, and returns 0 if it could.
+  // Signing needs this, and so does a core with ENTROPY. It fills the buffer with secret, uniform
+  // random bytes, and returns 0 if it could.
   int (*random)(void *context, uint8_t *buffer, size_t size);
   void *random_context;
 } bincurve_device;
@@ -53,7 +62,11 @@ bincurve_result bincurve_init(bincurve_device *device, uintptr_t base, unsigned 
 // The size of a coordinate, and of a shared secret. A point takes twice that, and one more.
 size_t bincurve_field_bytes(const bincurve_device *device);
 
+// The size of n, and of each half of a signature.
+size_t bincurve_scalar_bytes(const bincurve_device *device);
+
 // kP, for any k below 2^m and any point of the curve. A null `point` means the base point G.
+// The core gets k as it is; the calls that take a private key hide its length.
 bincurve_result bincurve_multiply(const bincurve_device *device, const uint8_t *k, size_t k_size,
                                   const uint8_t *point, size_t point_size, uint8_t *out_point);
 
@@ -77,7 +90,7 @@ bincurve_result bincurve_public_key_dstu(const bincurve_device *device, const ui
 bincurve_result bincurve_validate_public_key(const bincurve_device *device, const uint8_t *point,
                                              size_t point_size);
 
-// A compressed point, as an uncompressed one. It does not use the hardware.
+// A compressed point, as an uncompressed one. It uses the core only if that can decompress.
 bincurve_result bincurve_decompress(const bincurve_device *device, const uint8_t *point,
                                     size_t point_size, uint8_t *out_point);
 
@@ -91,6 +104,73 @@ bincurve_result bincurve_ecdh_cofactor(const bincurve_device *device, const uint
 // Writes microcode from address 0 on. BINCURVE_BAD_ARGUMENT if the core is not loadable.
 bincurve_result bincurve_load_program(const bincurve_device *device, const uint16_t *words,
                                       size_t count);
+
+// The second part: protocols. A digest is the bytes that a hash function emits, and is not empty.
+// Private keys and nonces are from 1 to n - 1, and public keys are validated in full. n must be an
+// odd prime below 2^m.
+
+// P + P2, for any two points of the curve. In bincurve_add.c.
+bincurve_result bincurve_add(const bincurve_device *device, const uint8_t *point, size_t point_size,
+                             const uint8_t *point2, size_t point2_size, uint8_t *out_point);
+
+// ECDSA. A signature is r and then s, big-endian, of bincurve_scalar_bytes each. The nonce comes
+// from `random`, or from the caller: one that repeats, leaks or is biased gives the key away. A
+// given nonce that makes r or s zero is a BINCURVE_BAD_ARGUMENT.
+bincurve_result bincurve_ecdsa_sign(const bincurve_device *device, const uint8_t *d, size_t d_size,
+                                    const uint8_t *digest, size_t digest_size,
+                                    uint8_t *out_signature);
+bincurve_result bincurve_ecdsa_sign_with_nonce(const bincurve_device *device, const uint8_t *d,
+                                               size_t d_size, const uint8_t *digest,
+                                               size_t digest_size, const uint8_t *nonce,
+                                               size_t nonce_size, uint8_t *out_signature);
+// Only BINCURVE_OK means that the signature is good.
+bincurve_result bincurve_ecdsa_verify(const bincurve_device *device, const uint8_t *key,
+                                      size_t key_size, const uint8_t *digest, size_t digest_size,
+                                      const uint8_t *signature, size_t signature_size);
+
+// To and from the DER of OpenSSL and X.509. `out_der` takes up to 12 bytes more than the signature;
+// on an error, *out_size is 0.
+bincurve_result bincurve_ecdsa_to_der(const bincurve_device *device, const uint8_t *signature,
+                                      size_t signature_size, uint8_t *out_der, size_t *out_size);
+bincurve_result bincurve_ecdsa_from_der(const bincurve_device *device, const uint8_t *der,
+                                        size_t der_size, uint8_t *out_signature);
+
+// DSTU 4145, likewise. A signature is r and then s, little-endian, as in certificates; one of any
+// even length is read. The private key and the nonce are big-endian, and the key is -dG.
+bincurve_result bincurve_dstu_sign(const bincurve_device *device, const uint8_t *d, size_t d_size,
+                                   const uint8_t *digest, size_t digest_size,
+                                   uint8_t *out_signature);
+bincurve_result bincurve_dstu_sign_with_nonce(const bincurve_device *device, const uint8_t *d,
+                                              size_t d_size, const uint8_t *digest,
+                                              size_t digest_size, const uint8_t *nonce,
+                                              size_t nonce_size, uint8_t *out_signature);
+bincurve_result bincurve_dstu_verify(const bincurve_device *device, const uint8_t *key,
+                                     size_t key_size, const uint8_t *digest, size_t digest_size,
+                                     const uint8_t *signature, size_t signature_size);
+
+// To and from DSTU 4145's compressed point: bincurve_field_bytes, little-endian. m must be odd.
+bincurve_result bincurve_dstu_compress(const bincurve_device *device, const uint8_t *point,
+                                       size_t point_size, uint8_t *out_compressed);
+bincurve_result bincurve_dstu_decompress(const bincurve_device *device, const uint8_t *compressed,
+                                         size_t size, uint8_t *out_point);
+
+// ECMQV's secret, of bincurve_field_bytes. `ephemeral` is the public key of `ephemeral_d`.
+bincurve_result bincurve_mqv(const bincurve_device *device, const uint8_t *d, size_t d_size,
+                             const uint8_t *ephemeral_d, size_t ephemeral_d_size,
+                             const uint8_t *ephemeral, size_t ephemeral_size, const uint8_t *peer,
+                             size_t peer_size, const uint8_t *peer_ephemeral,
+                             size_t peer_ephemeral_size, uint8_t *out_secret);
+
+// ECQV: the public key, from a certificate's digest, its point and the issuer's key; and the
+// private key, of bincurve_scalar_bytes, from the owner's k and the issuer's r. The owner must check
+// that the two belong together.
+bincurve_result bincurve_ecqv_public_key(const bincurve_device *device, const uint8_t *digest,
+                                         size_t digest_size, const uint8_t *point, size_t point_size,
+                                         const uint8_t *issuer, size_t issuer_size,
+                                         uint8_t *out_point);
+bincurve_result bincurve_ecqv_private_key(const bincurve_device *device, const uint8_t *digest,
+                                          size_t digest_size, const uint8_t *k, size_t k_size,
+                                          const uint8_t *r, size_t r_size, uint8_t *out_d);
 
 #ifdef __cplusplus
 }

@@ -1,123 +1,153 @@
-// Private to bincurve.c: the little field arithmetic that the core does not do.
-// Nothing here branches on an element's value, or indexes by it.
+// A part of bincurve.c: the field arithmetic that the core does not do, in a polynomial basis.
+// Only a function with "public" in its name takes a time that depends on its operands.
 
-#define WORDS ((BINCURVE_M + 31) / 32)
+typedef uint32_t double_element[2 * WORDS + 1];
 
-typedef uint32_t element[WORDS];  // least significant word first
-
-typedef struct {
-  unsigned m;
-  uint32_t timeout;
-  // An n of more than m bits is given as 0: G then generates the whole curve.
-  element gx, gy, n, h;                   // in the curve's own basis
-  element taps, a, b, root_b, trace_one;  // in the polynomial basis that software uses
-  // From the curve's own basis and back; null where the two are the same.
-  const element *to_ports, *from_ports, *to_software, *from_software;
-} curve_table;
-
-// Through a volatile pointer, so that the compiler can neither drop it nor call memset.
-static void wipe(void *buffer, size_t size) {
-  volatile uint8_t *bytes = (volatile uint8_t *)buffer;
-  while (size--) *bytes++ = 0;
-}
-
-static void copy(volatile element out, const element in) {
-  for (unsigned i = 0; i < WORDS; i++) out[i] = in[i];
-}
-
-static uint32_t bit_mask(const element e, unsigned bit) {
-  return 0u - (e[bit / 32] >> bit % 32 & 1u);
-}
-
-static void add_masked(element sum, const element term, uint32_t mask) {
-  for (unsigned i = 0; i < WORDS; i++) sum[i] ^= term[i] & mask;
-}
-
-static void add(element sum, const element term) { add_masked(sum, term, ~(uint32_t)0); }
-
-static int is_zero(const element e) {
-  uint32_t any = 0;
-  for (unsigned i = 0; i < WORDS; i++) any |= e[i];
-  return any == 0;
-}
-
-static int is_less(const element a, const element b) {
-  uint32_t borrow = 0;
-  for (unsigned i = 0; i < WORDS; i++) {
-    borrow = ((~a[i] & b[i]) | (~(a[i] ^ b[i]) & (a[i] - b[i] - borrow))) >> 31;
-  }
-  return (int)borrow;
-}
-
-static void convert(const curve_table *curve, const element *matrix, element e) {
+void convert(const curve_table *curve, const element *matrix, element e) {
   element sum;
   if (!matrix) return;
-  wipe(sum, sizeof sum);
-  for (unsigned bit = 0; bit < curve->m; bit++) add_masked(sum, matrix[bit], bit_mask(e, bit));
+  WIPE(sum);
+  for (unsigned bit = 0; bit < curve->m; bit++) {
+    xor_masked(sum, matrix[bit], mask_of(bit_of(e, bit)));
+  }
   copy(e, sum);
-  wipe(sum, sizeof sum);
+  WIPE(sum);
 }
 
-static void multiply(const curve_table *curve, element out, const element a, const element b) {
-  const unsigned top = curve->m - 1;
-  element sum;
-  wipe(sum, sizeof sum);
-  for (unsigned bit = curve->m; bit--;) {
-    const uint32_t overflow = bit_mask(sum, top);
-    sum[top / 32] &= ~((uint32_t)1 << top % 32);
-    for (unsigned i = WORDS; i--;) sum[i] = sum[i] << 1 | (i ? sum[i - 1] >> 31 : 0);
-    add_masked(sum, curve->taps, overflow);
-    add_masked(sum, a, bit_mask(b, bit));
-  }
-  copy(out, sum);
-  wipe(sum, sizeof sum);
-}
-
-// e^(2^m - 2).
-static void invert(const curve_table *curve, element e) {
-  element power;
-  copy(power, e);
-  for (unsigned i = 2; i < curve->m; i++) {
-    multiply(curve, power, power, power);
-    multiply(curve, power, power, e);
-  }
-  multiply(curve, e, power, power);
-  wipe(power, sizeof power);
-}
-
-// Finds z with z^2 + z = c, for odd or even m (IEEE 1363, A.4.7). Returns whether there is one.
-static int solve_quadratic(const curve_table *curve, element z, const element c) {
-  element w, term;
-  wipe(z, sizeof(element));
-  copy(w, c);
-  for (unsigned i = 1; i < curve->m; i++) {
-    multiply(curve, w, w, w);
-    multiply(curve, term, w, curve->trace_one);
-    multiply(curve, z, z, z);
-    add(z, term);
-    add(w, c);
-  }
-  return is_zero(w);
-}
-
-// Returns whether the number fits m bits.
-static int from_octets(const curve_table *curve, element out, const uint8_t *octets, size_t size) {
-  uint32_t excess = 0;
-  wipe(out, sizeof(element));
-  for (size_t i = 0; i < size; i++) {
-    const uint32_t octet = octets[size - 1 - i];
-    if (i < curve->m / 8) {
-      out[i / 4] |= octet << 8 * (i % 4);
-    } else if (i == curve->m / 8 && curve->m % 8) {
-      out[i / 4] |= octet << 8 * (i % 4);
-      excess |= octet >> curve->m % 8;
-    } else {
-      excess |= octet;
+// x^m is the sum of x^tap, so each word above m moves down, once for each tap. It wipes the product.
+static void reduce(const curve_table *curve, element out, double_element product) {
+  const unsigned m = curve->m;
+  for (unsigned i = (2 * m - 2) / 32 + 1; i-- > m / 32;) {
+    const unsigned kept = i == m / 32 ? m % 32 : 0;
+    for (unsigned pass = 0; pass < curve->folds; pass++) {
+      const uint32_t excess = product[i] >> kept;
+      product[i] ^= excess << kept;
+      for (unsigned t = 0; t < curve->tap_count; t++) {
+        xor_at(product, excess, 32 * i + kept - m + curve->taps[t]);
+      }
     }
   }
-  return excess == 0;
+  copy(out, product);
+  wipe_words(product, 2 * WORDS + 1);
 }
 
-static void to_octets(uint8_t *octets, size_t size, const element e) {
-  for (size_t i = 0; i < size; i++) octets[size - 1 - i] = (uint8_t)(e[i / 4] >> 8 * (i % 4));
+// The comb of Lopez and Dahab: one shift of the product serves the same bit of every word of b.
+void field_multiply(const curve_table *curve, element out, const element a, const element b) {
+  const unsigned used = (curve->m + 31) / 32;
+  double_element product;
+  WIPE(product);
+  for (unsigned bit = 32; bit--;) {
+    uint32_t carry = 0;
+    for (unsigned i = 0; i < 2 * used; i++) {
+      const uint32_t word = product[i];
+      product[i] = word << 1 | carry;
+      carry = word >> 31;
+    }
+    for (unsigned i = 0; i < used; i++) xor_masked(product + i, a, mask_of(b[i] >> bit));
+  }
+  reduce(curve, out, product);
+}
+
+static uint32_t with_zeros_between(uint32_t half) {
+  half = (half | half << 8) & 0x00FF00FFu;
+  half = (half | half << 4) & 0x0F0F0F0Fu;
+  half = (half | half << 2) & 0x33333333u;
+  return (half | half << 1) & 0x55555555u;
+}
+
+void field_square(const curve_table *curve, element out, const element a) {
+  double_element product;
+  for (unsigned i = 0; i < WORDS; i++) {
+    product[2 * i] = with_zeros_between(a[i] & 0xFFFFu);
+    product[2 * i + 1] = with_zeros_between(a[i] >> 16);
+  }
+  product[2 * WORDS] = 0;
+  reduce(curve, out, product);
+}
+
+// e^(2^m - 2), by Itoh and Tsujii: power is (e^2)^(2^ones - 1), and `ones` grows to m - 1.
+static void invert(const curve_table *curve, element e) {
+  element power, shifted;
+  unsigned bit = 0;
+  while ((curve->m - 1) >> bit > 1) bit++;
+  field_square(curve, e, e);
+  copy(power, e);
+  for (; bit > 0; bit--) {
+    copy(shifted, power);
+    for (unsigned ones = (curve->m - 1) >> bit; ones--;) field_square(curve, shifted, shifted);
+    field_multiply(curve, power, power, shifted);
+    if ((curve->m - 1) >> (bit - 1) & 1) {
+      field_square(curve, power, power);
+      field_multiply(curve, power, power, e);
+    }
+  }
+  copy(e, power);
+  WIPE(power);
+  WIPE(shifted);
+}
+
+// sum += term x^shift.
+static void add_shifted(uint32_t *sum, const uint32_t *term, unsigned degree, unsigned shift) {
+  uint32_t carry = 0;
+  sum += shift / 32;
+  for (const uint32_t *last = term + degree / 32; term <= last; term++) {
+    const uint32_t word = *term;
+    *sum++ ^= word << shift % 32 | carry;
+    carry = word >> 1 >> (31 - shift % 32);
+  }
+  *sum ^= carry;
+}
+
+// A row of Euclid's algorithm: remainder = factor b, modulo the field's polynomial.
+typedef struct {
+  uint32_t degree, remainder[WORDS + 2], factor[WORDS + 2];
+} euclid_row;
+
+void field_divide_public(const curve_table *curve, element out, const element a, const element b) {
+  euclid_row rows[2], *row = &rows[0], *other = &rows[1];
+  WIPE(rows);
+  copy(row->remainder, b);
+  row->factor[0] = 1;
+  row->degree = other->degree = curve->m;
+  xor_at(other->remainder, 1, curve->m);
+  for (unsigned t = 0; t < curve->tap_count; t++) xor_at(other->remainder, 1, curve->taps[t]);
+  for (;;) {
+    while (row->degree && !bit_of(row->remainder, row->degree)) row->degree--;
+    if (row->degree == 0) break;
+    if (row->degree < other->degree) {
+      euclid_row *const lower = row;
+      row = other;
+      other = lower;
+    }
+    const unsigned shift = row->degree - other->degree;
+    add_shifted(row->remainder, other->remainder, other->degree, shift);
+    add_shifted(row->factor, other->factor, curve->m - row->degree, shift);
+  }
+  field_multiply(curve, out, a, row->factor);
+}
+
+// Finds z with z^2 + z = c, and returns whether there is one (IEEE 1363, A.4.7).
+static int solve_quadratic(const curve_table *curve, element z, const element c) {
+  element w, term;
+  copy(w, c);
+  if (curve->m % 2) {
+    copy(z, c);
+    for (unsigned i = 0; i < curve->m / 2; i++) {
+      field_square(curve, z, z);
+      field_square(curve, z, z);
+      xor_into(z, c);
+    }
+  } else {
+    wipe_words(z, WORDS);
+    for (unsigned i = 1; i < curve->m; i++) {
+      field_square(curve, w, w);
+      field_multiply(curve, term, w, curve->trace_one);
+      field_square(curve, z, z);
+      xor_into(z, term);
+      xor_into(w, c);
+    }
+  }
+  field_square(curve, w, z);
+  xor_into(w, z);
+  return (int)is_equal(w, c);
 }

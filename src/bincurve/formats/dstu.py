@@ -69,7 +69,7 @@ def decompress(data: bytes, group: Group, order: ByteOrder) -> Point:
     field, stored = group.field, int.from_bytes(data, order)
     if stored not in field or field.m % 2 == 0:
         raise BadInput(f"not a DSTU 4145 point of a {field.m}-bit field")
-    lowest_is_wrong = stored != 0 and field.trace(stored) != field.trace(group.a)
+    lowest_is_wrong = field.trace(stored) != field.trace(group.a)
     point = group.lift(stored ^ 1 if lowest_is_wrong else stored)
     if point is None:
         raise BadInput("the compressed point is invalid: no point of the curve has this x")

@@ -16,17 +16,28 @@ class Returned(IntEnum):
     BAD_ARGUMENT = 10
     WRONG_DEVICE = 11
     NO_ENTROPY = 12
+    BAD_SIGNATURE = 13
+    UNSUPPORTED = 14
 
 
 class Output(Enum):
     NONE = auto()
     COORDINATE = auto()
     POINT = auto()
+    SCALAR = auto()
+    SIGNATURE = auto()
+    DER = auto()  # at most this long; the call also gives its size
 
     def size(self, curve: Curve) -> int:
-        field_bytes = (curve.m + 7) // 8
-        sizes = {Output.NONE: 0, Output.COORDINATE: field_bytes, Output.POINT: 1 + 2 * field_bytes}
-        return sizes[self]
+        field_bytes, scalar_bytes = (curve.m + 7) // 8, (curve.n.bit_length() + 7) // 8
+        return {
+            Output.NONE: 0,
+            Output.COORDINATE: field_bytes,
+            Output.POINT: 1 + 2 * field_bytes,
+            Output.SCALAR: scalar_bytes,
+            Output.SIGNATURE: 2 * scalar_bytes,
+            Output.DER: 2 * scalar_bytes + 12,
+        }[self]
 
 
 @dataclass(frozen=True)
@@ -47,4 +58,20 @@ CALLS = {
     "decompress": Call(1, Output.POINT),
     "ecdh": Call(2, Output.COORDINATE),
     "ecdh_cofactor": Call(2, Output.COORDINATE),
+    "add": Call(2, Output.POINT),
+    "ecdsa_sign": Call(2, Output.SIGNATURE),
+    "ecdsa_sign_with_nonce": Call(3, Output.SIGNATURE),
+    "ecdsa_verify": Call(3, Output.NONE),
+    "ecdsa_to_der": Call(1, Output.DER),
+    "ecdsa_from_der": Call(1, Output.SIGNATURE),
+    "dstu_sign": Call(2, Output.SIGNATURE),
+    "dstu_sign_with_nonce": Call(3, Output.SIGNATURE),
+    "dstu_verify": Call(3, Output.NONE),
+    "dstu_compress": Call(1, Output.COORDINATE),
+    "dstu_decompress": Call(1, Output.POINT),
+    "mqv": Call(5, Output.COORDINATE),
+    "ecqv_public_key": Call(3, Output.POINT),
+    "ecqv_private_key": Call(3, Output.SCALAR),
 }
+
+SIZE_CALLS = ("field_bytes", "scalar_bytes")  # these take the device alone

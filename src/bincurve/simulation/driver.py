@@ -3,7 +3,7 @@
 The driver is a program of its own, and each of its accesses passes through here to the bus.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
@@ -11,7 +11,7 @@ from random import Random
 from bincurve.errors import CheckFailed
 from bincurve.formats.manifest import CoreCurve, Folder
 from bincurve.interface import registers as regmap
-from bincurve.interface.calls import CALLS, Output
+from bincurve.interface.calls import CALLS, SIZE_CALLS, Call, Output
 from bincurve.simulation import build
 from bincurve.simulation.bus import Bus, Mismatch
 from bincurve.simulation.requests import patience
@@ -22,25 +22,31 @@ _POLLS_PER_WAIT = 32
 _MOST_ACCESSES = 100_000  # in one call
 
 
-def _host_calls(name: str, header: str) -> bytes:
-    """The calls that this folder's header declares: an older one has fewer."""
+def declared_calls(folder: Folder) -> list[str]:
+    """An older folder's driver has fewer."""
+    header = folder.driver()[f"driver/{folder.name}.h"].decode()
+    return [call for call in (*CALLS, *SIZE_CALLS) if f" {folder.name}_{call}(" in header]
+
+
+def _host_calls(folder: Folder) -> bytes:
+    name = folder.name
     lines = [f'#include "driver/{name}.h"', f"#define NAMED(suffix) {name}_##suffix"]
-    lines.append("#define OCTET_CALLS \\")
-    for call, shape in CALLS.items():
-        if f" {name}_{call}(" in header:
-            arguments = ["device", *(f"INPUT({index})" for index in range(shape.inputs))]
-            if shape.output is not Output.NONE:
-                arguments.append("output")
-            lines.append(f'  if (IS("{call}")) return {name}_{call}({", ".join(arguments)}); \\')
+    lines.append("#define DECLARED_CALLS \\")
+    for call in declared_calls(folder):
+        shape = CALLS.get(call, Call(0, Output.NONE))
+        arguments = ["device", *(f"INPUT({index})" for index in range(shape.inputs))]
+        if shape.output is not Output.NONE:
+            arguments.append("output->octets")
+        if shape.output is Output.DER:
+            arguments.append("&output->size")
+        lines.append(f'  if (IS("{call}")) return (long){name}_{call}({", ".join(arguments)}); \\')
     return "\n".join([*lines, "", ""]).encode()
 
 
 def compiled(folder: Folder, flags: Sequence[str] = ()) -> Path:
     """`flags` go to the compiler and the linker."""
-    sources = folder.driver()
-    header = sources[f"driver/{folder.name}.h"].decode()
-    inputs = sources | build.native_files("driver_host.c")
-    inputs["host_calls.h"] = _host_calls(folder.name, header)
+    inputs = folder.driver() | build.native_files("driver_host.c")
+    inputs["host_calls.h"] = _host_calls(folder)
     cxx = compiler.find()
     options = ["-std=c99", "-O1", f"-D{folder.name.upper()}_CUSTOM_IO", *flags]
 
@@ -67,6 +73,16 @@ class Driver:
         returned = self.control("init", on.index)
         self.control("set_random", 1)
         return returned
+
+    @contextmanager
+    def drawing(self, first: Iterable[bytes | None]) -> Iterator[None]:
+        """Meanwhile `device.random` gives these, and then what it would have given."""
+        source, prepared = self.entropy, iter(first)
+        self.entropy = lambda size: next(prepared, source(size))
+        try:
+            yield
+        finally:
+            self.entropy = source
 
     def control(self, call: str, number: int = 0, *inputs: bytes) -> int:
         """A call that has no output, or a change to the device."""

@@ -173,11 +173,8 @@ class DriverChecks:
             self.expect("multiply", b"\1", None, gives=Returned.TIMEOUT)
 
     def entropy(self) -> None:
-        driver, source = self.driver, self.driver.entropy
-        driver.entropy = lambda _: None
-        try:
+        driver = self.driver
+        with driver.drawing([None]):
             self.expect("multiply", b"\1", None, gives=Returned.NO_ENTROPY)
-        finally:
-            driver.entropy = source
         driver.control("set_random", 0)
         self.expect("multiply", b"\1", None, gives=Returned.NO_ENTROPY)

@@ -6,12 +6,15 @@ from pathlib import Path
 from bincurve.algebra import catalogue
 from bincurve.errors import BadInput
 from bincurve.formats import cavp
-from bincurve.formats.manifest import CoreCurve
+from bincurve.formats.manifest import CoreCurve, Folder
 from bincurve.interface.calls import Returned
 from bincurve.interface.ports import INFINITY, OK
 from bincurve.simulation import cases
+from bincurve.simulation.bus import Mismatch
 from bincurve.simulation.cases import Case
+from bincurve.simulation.driver import declared_calls
 from bincurve.simulation.driver_checks import DriverChecks
+from bincurve.simulation.protocol_checks import ProtocolChecks
 from bincurve.simulation.requests import Request
 
 
@@ -31,9 +34,20 @@ def for_curves(
     return found, len(vectors) - len(found)
 
 
+def require_driver(path: Path, vectors: Sequence[cavp.Vector], folder: Folder) -> None:
+    if not any(isinstance(vector, cavp.Signed) for vector in vectors):
+        return
+    if not folder.bus:
+        raise BadInput(f"{path} holds signatures, which take the driver: generate with --bus")
+    if "ecdsa_verify" not in declared_calls(folder):
+        raise BadInput(f"{path} holds signatures, but this driver has no ECDSA: generate it anew")
+
+
 def as_cases(vector: cavp.Vector, on: CoreCurve) -> list[Case] | str:
     """The requests that test the vector, or else what is wrong with the vector itself."""
     curve = on.curve
+    if isinstance(vector, cavp.Signed):
+        return []
     if isinstance(vector, cavp.Validation):
         return _validation(vector, on)
     assert isinstance(vector, cavp.KeyPair | cavp.Agreement)
@@ -64,6 +78,9 @@ def _validation(vector: cavp.Validation, on: CoreCurve) -> list[Case] | str:
 
 
 def through_driver(vector: cavp.Vector, checks: DriverChecks) -> None:
+    if isinstance(vector, cavp.Signed):
+        _signed(vector, checks)
+        return
     if isinstance(vector, cavp.Validation):
         key = b"\4" + b"".join(map(checks.scalar, vector.public))
         gives = b"" if vector.valid else Returned.INVALID_POINT
@@ -75,3 +92,17 @@ def through_driver(vector: cavp.Vector, checks: DriverChecks) -> None:
     if isinstance(vector, cavp.Agreement):
         peer, secret = checks.point(vector.peer), checks.scalar(vector.secret)
         checks.expect("ecdh_cofactor", d, peer, gives=secret)
+
+
+def _signed(vector: cavp.Signed, checks: DriverChecks) -> None:
+    signature = ProtocolChecks(checks).signature(vector.signature)
+    if isinstance(vector, cavp.Signing):
+        d, nonce = checks.scalar(vector.private), checks.scalar(vector.nonce)
+        checks.expect("ecdsa_sign_with_nonce", d, vector.digest, nonce, gives=signature)
+    refusals = (Returned.BAD_SIGNATURE, Returned.INVALID_POINT)
+    key = b"\4" + b"".join(map(checks.scalar, vector.public))
+    inputs = (key, vector.digest, signature)
+    if vector.valid:
+        checks.expect("ecdsa_verify", *inputs, gives=b"")
+    elif (returned := checks.driver.call("ecdsa_verify", *inputs)[0]) not in refusals:
+        raise Mismatch(f"ecdsa_verify gave the code {returned} for a bad signature")

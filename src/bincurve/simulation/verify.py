@@ -18,6 +18,7 @@ from bincurve.simulation.cases import Case
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.driver_checks import DriverChecks
 from bincurve.simulation.host import Host
+from bincurve.simulation.protocol_checks import ProtocolChecks
 from bincurve.tools import progress
 
 DEFAULT_RANDOM_CASES = 8
@@ -52,6 +53,7 @@ def verify(
     for path in vector_files:
         progress.report(f"reading {path.name}")
         found, others = vectors.for_curves(path, verifier.curves)
+        vectors.require_driver(path, [vector for vector, _ in found], folder)
         verifier.vectors += found
         verifier.summary.skipped += others
     results = verifier.result_cases(random_cases)
@@ -168,7 +170,7 @@ class _Verifier:
             progress.report("running the driver")
             for on in self.curves:
                 checks = DriverChecks(self.folder, running, on, self.random, self.max_cycles)
-                for title, check in checks.all():
+                for title, check in (*checks.all(), *ProtocolChecks(checks).all()):
                     problem = _attempt(checks.prepare, check)
                     self.summary.record(f"the driver, {on.curve.name}, {title}", problem)
                 self._vectors_by_driver(checks)

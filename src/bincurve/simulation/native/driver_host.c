@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Defines NAMED(suffix), for the driver's names, and OCTET_CALLS.
+// Defines NAMED(suffix), for the driver's names, and DECLARED_CALLS.
 #include "host_calls.h"
 
 enum { BASE = 0x4000, MOST_INPUTS = 8, UNWRITTEN = 0xA5 };
@@ -72,12 +72,11 @@ static long load_program(NAMED(device) *device, buffer given) {
 }
 
 static long dispatch(NAMED(device) *device, const char *call, unsigned number, const buffer *inputs,
-                     uint8_t *output) {
+                     buffer *output) {
 #define IS(name) (strcmp(call, name) == 0)
 #define INPUT(index) inputs[index].octets, inputs[index].size
-  OCTET_CALLS
+  DECLARED_CALLS
   if (IS("init")) return NAMED(init)(device, BASE, number);
-  if (IS("field_bytes")) return (long)NAMED(field_bytes)(device);
   if (IS("load_program")) return load_program(device, inputs[0]);
   if (IS("enable_interrupt")) NAMED(enable_interrupt)(device, (int)number);
   else if (IS("abort")) NAMED(abort)(device);
@@ -94,16 +93,16 @@ int main(void) {
     const size_t output_size = (size_t)next_number(), count = (size_t)next_number();
     buffer inputs[MOST_INPUTS] = {{NULL, 0}};
     for (size_t i = 0; i < count; i++) inputs[i] = next_buffer();
-    uint8_t *output = malloc(output_size);
-    if (output_size) memset(output, UNWRITTEN, output_size);
+    buffer output = {malloc(output_size), output_size};
+    if (output_size) memset(output.octets, UNWRITTEN, output_size);
 
-    const long result = dispatch(&device, call, number, inputs, output);
+    const long result = dispatch(&device, call, number, inputs, &output);
 
     printf("\n@returned %ld ", result);
-    for (size_t i = 0; i < output_size; i++) printf("%02x", output[i]);
+    for (size_t i = 0; i < output.size; i++) printf("%02x", output.octets[i]);
     puts("");
     for (size_t i = 0; i < count; i++) free(inputs[i].octets);
-    free(output);
+    free(output.octets);
   }
   return 0;
 }

@@ -1,0 +1,140 @@
+// A part of bincurve.c: one command on the core, from its operands to its result.
+
+#ifndef BINCURVE_BARRIER
+#ifdef __GNUC__
+#define BINCURVE_BARRIER() __asm__ volatile("" ::: "memory")
+#else
+#define BINCURVE_BARRIER() ((void)0)
+#endif
+#endif
+
+#ifndef BINCURVE_CUSTOM_IO
+uint32_t bincurve_read32(uintptr_t address) { return *(volatile uint32_t *)address; }
+void bincurve_write32(uintptr_t address, uint32_t value) { *(volatile uint32_t *)address = value; }
+#endif
+
+static uint32_t read_at(uintptr_t address) {
+  BINCURVE_BARRIER();
+  const uint32_t value = bincurve_read32(address);
+  BINCURVE_BARRIER();
+  return value;
+}
+
+static void write_at(uintptr_t address, uint32_t value) {
+  BINCURVE_BARRIER();
+  bincurve_write32(address, value);
+  BINCURVE_BARRIER();
+}
+
+static uint32_t get(const bincurve_device *device, unsigned offset) {
+  return read_at(device->base + offset);
+}
+
+static void put(const bincurve_device *device, unsigned offset, uint32_t value) {
+  write_at(device->base + offset, value);
+}
+
+// `matrix` converts it first, unless it is null.
+static void put_element(const bincurve_device *device, unsigned offset, const uint32_t *e,
+                        const element *matrix) {
+  const uintptr_t window = device->base + offset;
+  if (!e) return;
+  if (matrix) {
+    element at_ports;
+    copy(at_ports, e);
+    convert(curve_of(device), matrix, at_ports);
+    for (unsigned i = 0; i < WORDS; i++) write_at(window + 4 * i, at_ports[i]);
+    WIPE(at_ports);
+  } else {
+    for (unsigned i = 0; i < WORDS; i++) write_at(window + 4 * i, e[i]);
+  }
+}
+
+static void get_element(const bincurve_device *device, unsigned offset, element e,
+                        const element *matrix) {
+  const uintptr_t window = device->base + offset;
+  for (unsigned i = 0; i < WORDS; i++) e[i] = read_at(window + 4 * i);
+  if (matrix) convert(curve_of(device), matrix, e);
+}
+
+static int put_entropy(const bincurve_device *device) {
+  uint8_t octets[BINCURVE_MAX_FIELD_BYTES];
+  const size_t size = bincurve_field_bytes(device);
+  element entropy;
+  const int ok = device->random && device->random(device->random_context, octets, size) == 0;
+  if (ok) {
+    from_octets(entropy, curve_of(device)->m, octets, size, MOST_SIGNIFICANT_FIRST);
+    put_element(device, BINCURVE_REG_ENTROPY, entropy, NULL);
+  }
+  wipe_octets(octets, sizeof octets);
+  WIPE(entropy);
+  return ok;
+}
+
+static bincurve_result start(const bincurve_device *device, const request *asked, int on_points) {
+  const element *matrix = on_points ? curve_of(device)->to_ports : NULL;
+  if (get(device, BINCURVE_REG_STATUS) & BINCURVE_STATUS_BUSY) return BINCURVE_BUSY;
+  // Some CPUs never see a bus error, so ERROR is read as well.
+  put(device, BINCURVE_REG_ERROR, 0);
+  if (HAS(ENTROPY) && asked->command == BINCURVE_COMMAND_MULTIPLY && !put_entropy(device)) {
+    return BINCURVE_NO_ENTROPY;
+  }
+  if (HAS(CURVE)) put(device, BINCURVE_REG_CURVE, device->curve);
+  put_element(device, BINCURVE_REG_X, asked->x, matrix);
+  put_element(device, BINCURVE_REG_Y, asked->y, matrix);
+  put_element(device, BINCURVE_REG_X2, asked->x2, matrix);
+  put_element(device, BINCURVE_REG_Y2, asked->y2, matrix);
+  put_element(device, BINCURVE_REG_K, asked->k, NULL);
+  if (get(device, BINCURVE_REG_ERROR)) {
+    bincurve_abort(device);
+    return BINCURVE_FAULT;
+  }
+  put(device, BINCURVE_REG_COMMAND, asked->command);
+  return BINCURVE_OK;
+}
+
+static void from_jacobian(const curve_table *curve, element x, element y, element z) {
+  convert(curve, curve->to_software, x);
+  convert(curve, curve->to_software, y);
+  convert(curve, curve->to_software, z);
+  invert(curve, z);
+  field_multiply(curve, y, y, z);
+  field_square(curve, z, z);
+  field_multiply(curve, x, x, z);
+  field_multiply(curve, y, y, z);
+  convert(curve, curve->from_software, x);
+  convert(curve, curve->from_software, y);
+}
+
+// Takes the result that this value of STATUS announces.
+static bincurve_result finish(const bincurve_device *device, uint32_t status, element x, element y) {
+  const uint32_t code = status >> BINCURVE_STATUS_RESULT_SHIFT & 7;
+  const element *matrix = y ? curve_of(device)->from_ports : NULL;
+  get_element(device, BINCURVE_REG_RESULT_X, x, matrix);
+  if (y) get_element(device, BINCURVE_REG_RESULT_Y, y, matrix);
+  if (y && HAS(RESULT_Z)) {
+    element z;
+    get_element(device, BINCURVE_REG_RESULT_Z, z, matrix);
+    from_jacobian(curve_of(device), x, y, z);
+    WIPE(z);
+  }
+  // A reset in the meantime would have turned the rest of the result to zeros.
+  const int is_whole = get(device, BINCURVE_REG_STATUS) == status;
+  bincurve_abort(device);
+  return is_whole && code < BINCURVE_FAULT ? (bincurve_result)code : BINCURVE_FAULT;
+}
+
+bincurve_result run(const bincurve_device *device, const request *asked, element x, element y) {
+  TRY(start(device, asked, y != NULL));
+  bincurve_result failure = BINCURVE_TIMEOUT;
+  for (uint32_t polls = 0; polls < device->timeout; polls++) {
+    const uint32_t status = get(device, BINCURVE_REG_STATUS);
+    if (status & BINCURVE_STATUS_BUSY) continue;
+    if (status & BINCURVE_STATUS_DONE) return finish(device, status, x, y);
+    // With no result and no work under way, the command was lost or the core was reset.
+    failure = BINCURVE_FAULT;
+    break;
+  }
+  bincurve_abort(device);
+  return failure;
+}

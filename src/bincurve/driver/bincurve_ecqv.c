@@ -1,0 +1,50 @@
+// Keys from implicit certificates (SEC 4). It needs bincurve_scalar.c and bincurve_add.c.
+#include "bincurve_private.h"
+
+// One bit fewer than in ECDSA, so that e is below n.
+static bincurve_result read_digest(const curve_table *curve, element e, const uint8_t *digest,
+                                   size_t size) {
+  if (!curve->n_is_usable) return BINCURVE_UNSUPPORTED;
+  if (!digest || size == 0) return BINCURVE_BAD_ARGUMENT;
+  leftmost_bits(e, curve->n_bits - 1, digest, size);
+  return BINCURVE_OK;
+}
+
+// Q = e P + C.
+bincurve_result bincurve_ecqv_public_key(const bincurve_device *device, const uint8_t *digest,
+                                         size_t digest_size, const uint8_t *point, size_t point_size,
+                                         const uint8_t *issuer, size_t issuer_size,
+                                         uint8_t *out_point) {
+  element e;
+  affine p, c;
+  bincurve_result result = read_digest(curve_of(device), e, digest, digest_size);
+  if (result == BINCURVE_OK) result = decode_key(device, &p, point, point_size);
+  if (result == BINCURVE_OK) result = decode_key(device, &c, issuer, issuer_size);
+  if (result == BINCURVE_OK) result = multiply_and_add(device, e, &p, &c);
+  return encode(device, result, &p, out_point);
+}
+
+// From 0 to n - 1.
+static bincurve_result read_residue(const curve_table *curve, element r, const uint8_t *octets,
+                                    size_t size) {
+  if (!octets) return BINCURVE_BAD_ARGUMENT;
+  const uint32_t fits = from_octets(r, curve->m, octets, size, MOST_SIGNIFICANT_FIRST);
+  return reveal(fits & is_less(r, curve->n)) ? BINCURVE_OK : BINCURVE_BAD_ARGUMENT;
+}
+
+// d = e k + r.
+bincurve_result bincurve_ecqv_private_key(const bincurve_device *device, const uint8_t *digest,
+                                          size_t digest_size, const uint8_t *k, size_t k_size,
+                                          const uint8_t *r, size_t r_size, uint8_t *out_d) {
+  element e, own, d;
+  bincurve_result result = read_digest(curve_of(device), e, digest, digest_size);
+  if (result == BINCURVE_OK) result = read_private(device, own, k, k_size);
+  if (result == BINCURVE_OK) result = read_residue(curve_of(device), d, r, r_size);
+  if (result == BINCURVE_OK) result = scalar_mac(device, d, e, own, d);
+  if (result == BINCURVE_OK && reveal(is_zero(d))) result = BINCURVE_BAD_ARGUMENT;
+  if (result != BINCURVE_OK) WIPE(d);
+  to_octets(out_d, bincurve_scalar_bytes(device), d, MOST_SIGNIFICANT_FIRST);
+  WIPE(own);
+  WIPE(d);
+  return result;
+}
