@@ -2,19 +2,19 @@
 PYTHON := $(shell command -v $(or $(PYTHON),python3))
 VENV := .venv
 TOOLS := .tools
-# The folder with NIST's KeyPair.rsp, PKV.rsp and KAS_ECC_CDH_PrimitiveTest.txt, if you have them.
+# The folder with NIST's vector files, if you have them: see docs/architecture.md.
 NIST_VECTORS ?= $(wildcard ../shared/vectors)
 
 export PATH := $(CURDIR)/$(VENV)/bin:$(CURDIR)/$(TOOLS)/bin:$(PATH)
 export NIST_VECTORS := $(abspath $(NIST_VECTORS))
 
-.PHONY: demo soc test test-full fuzz lint bench tools clean
+.PHONY: demo soc dstu zigbee test test-full fuzz lint bench tools clean
 
 demo: $(VENV)/.product
 	$(VENV)/bin/python examples/ecdh.py build/demo
 
-soc: $(VENV)/.development tools
-	$(VENV)/bin/python examples/soc/run.py build/soc
+soc dstu zigbee: $(VENV)/.development tools
+	$(VENV)/bin/python -m examples.$@.run build/$@
 
 test: $(VENV)/.development tools
 	$(VENV)/bin/pytest -n auto --dist worksteal

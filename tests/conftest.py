@@ -46,9 +46,16 @@ def shared_inputs():
 
 
 @pytest.fixture
-def nist_files():
-    names = ("KeyPair.rsp", "PKV.rsp", "KAS_ECC_CDH_PrimitiveTest.txt")
-    paths = [Path(os.environ.get("NIST_VECTORS", "")) / name for name in names]
-    if not all(path.is_file() for path in paths):
-        pytest.skip("NIST_VECTORS does not name a folder with NIST's three files")
-    return paths
+def vector_file():
+    def find(name):
+        path = Path(os.environ.get("NIST_VECTORS", "")) / name
+        if not path.is_file():
+            pytest.skip(f"NIST_VECTORS does not name a folder with {name}")
+        return path
+
+    return find
+
+
+@pytest.fixture
+def nist_files(vector_file):
+    return list(map(vector_file, ("KeyPair.rsp", "PKV.rsp", "KAS_ECC_CDH_PrimitiveTest.txt")))

@@ -137,7 +137,12 @@ def assert_plain_subset(text):
     assert not any(f"{name} +=" in code for name in re.findall(r"genvar (\w+)", code))
     assert "begin : g_" not in re.sub(r"\bgenerate\b.*?\bendgenerate\b", "", code, flags=re.S)
     attributes = set(re.findall(r"\(\* (.*) \*\)", code))
-    assert attributes <= {'keep_hierarchy = "yes"', 'ram_style = "block"'}
+    assert attributes <= {
+        'keep_hierarchy = "yes"',
+        'ram_style = "block"',
+        'rom_style = "block"',
+        "no_rw_check",
+    }
 
 
 def run_testbench(path):

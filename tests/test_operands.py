@@ -74,7 +74,11 @@ def test_cavp_as_people_save_it(tmp_path):
         ("[K-163]\nd = 1\nQx = 2\n", ":2: this vector lacks qy"),
         ("[K-163]\nd = 1\nQx = 2\nd = 1\nQx = 2\nQy = 3", ":2: this vector lacks qy"),
         ("[K-163]\nd = 1\nQx = z\nQy = 3", "qx is not a hex number"),
-        ("[K-163]\nMsg = 00", ":2: 'Msg = 00' is no line"),
+        ("[K-163]\nFoo = 00", ":2: 'Foo = 00' is no line"),
+        ("[K-163,SHA-1]\nd = 1\nQx = 2\nQy = 3", ":2: this vector lacks k, msg, r, s"),
+        ("[K-163,MD5]\nMsg = 00\nQx = 1\nQy = 2\nR = 3\nS = 4\nResult = P", "SHA-2 hash"),
+        ("[K-163,SHA-1]\nMsg = 0\nQx = 1\nQy = 2\nR = 3\nS = 4\nResult = P", "whole bytes"),
+        ("[K-163,SHA-1]\nQCAVSx=1\nQCAVSy=1\ndIUT=1\nQIUTx=1\nQIUTy=1\nZIUT=1", "lacks msg"),
         ("d = 1", "before any heading"),
     ],
 )

@@ -1,5 +1,7 @@
+stack_top = 0x8000;
+
 SECTIONS {
   . = 0;
-  .image : { *(.start) *(.text*) *(.rodata* .srodata*) *(.data* .sdata*) *(.bss* .sbss*) }
-  ASSERT(. <= 0x3000, "the firmware leaves no room for its stack")
+  .image : { KEEP(*(.start)) *(.text*) *(.rodata* .srodata*) *(.data* .sdata*) *(.bss* .sbss*) }
+  ASSERT(. <= stack_top - 0x1000, "the firmware leaves no room for its stack")
 }

@@ -1,4 +1,4 @@
-// A PicoRV32 with 16 KiB of RAM at 0, a console at 0x1000_0000, and a generated core, named
+// A PicoRV32 with 32 KiB of RAM at 0, a console at 0x1000_0000, and a generated core, named
 // `ecc`, on Wishbone at 0x2000_0000.
 module soc #(
     parameter bit WITH_CORE = 1'b1
@@ -9,7 +9,7 @@ module soc #(
     output logic       console_valid_o,
     output logic       halted_o
 );
-  logic [31:0] ram[4096];
+  logic [31:0] ram[8192];
   logic [31:0] address, write_data, ram_data, ecc_data;
   logic [3:0] strobes;
   logic valid, to_ecc, local_ready, ecc_ack, ecc_error;
@@ -35,10 +35,10 @@ module soc #(
     local_ready <= valid && !to_ecc && !local_ready;
     console_valid_o <= valid && address[28] && !local_ready;
     console_o <= write_data[7:0];
-    ram_data <= ram[address[13:2]];
+    ram_data <= ram[address[14:2]];
     for (int lane = 0; lane < 4; lane++) begin
       if (valid && address[29:28] == '0 && strobes[lane]) begin
-        ram[address[13:2]][8*lane+:8] <= write_data[8*lane+:8];
+        ram[address[14:2]][8*lane+:8] <= write_data[8*lane+:8];
       end
     end
   end

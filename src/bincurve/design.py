@@ -15,10 +15,12 @@ from bincurve.emit.spec import DEFAULT_NAME, Spec
 from bincurve.emit.write import write_folder
 from bincurve.errors import BadInput, Unschedulable, excerpt
 from bincurve.formats import curves, text
-from bincurve.interface.buses import BUSES
+from bincurve.interface.buses import BUSES, DEFAULT_BUS
 from bincurve.tools import progress
 
 _CurveLike = Curve | str | os.PathLike[str]
+
+_MOST_TERMS = 5  # of a polynomial that is wired into the logic
 
 # The driver includes the first two, and the C library's own stdint.h may include the third.
 _NEEDED_HEADERS = ("stddef", "stdint", "features")
@@ -69,19 +71,28 @@ def specify(
             f"the name {excerpt(name)} cannot begin a module's name: use a letter, then at most "
             "63 letters, digits or underscores"
         )
-    if bus and name.lower() in _NEEDED_HEADERS:
-        raise BadInput(f"the driver's {name}.h would hide the C library's; choose another name")
     fabric = str(fabric).lower()
     if fabric not in FABRICS:
         raise BadInput(f"there is no fabric {excerpt(fabric)}; there are {', '.join(FABRICS)}")
     chosen = presets.preset(preset)
+    if chosen.loads_curves:
+        bus = bus or DEFAULT_BUS
+    if bus and name.lower() in _NEEDED_HEADERS:
+        raise BadInput(f"the driver's {name}.h would hide the C library's; choose another name")
     # The bus's abort command promises a wipe, so only the user can turn that off.
     settings = chosen.configure({"wipe": True, **options} if bus else options)
-    if not 1 <= len(given) <= curves.MAX_PER_CORE:
-        raise BadInput(f"a core holds from 1 to {curves.MAX_PER_CORE} curves, not {len(given)}")
+    most = curves.MAX_LOADABLE if chosen.loads_curves else curves.MAX_PER_CORE
+    if not 1 <= len(given) <= most:
+        raise BadInput(f"this preset takes from 1 to {most} curves, not {len(given)}")
     found = tuple(curve if isinstance(curve, Curve) else curves.curve(curve) for curve in given)
     if repeated := [curve for index, curve in enumerate(found) if curve in found[:index]]:
         raise BadInput(f"the curve {repeated[0]} is given twice")
+    for curve in found:
+        if len(curve.poly or ()) > _MOST_TERMS and not chosen.loads_curves:
+            raise BadInput(
+                f"the field polynomial of {curve} has {len(curve.poly or ())} terms; give a "
+                "trinomial or a pentanomial, or use the preset tiny"
+            )
     progress.report("changing the basis")
     moved = [in_basis(curve, chosen.backend.basis) for curve in found]
     asked = {presets.option_name(option): value for option, value in options.items()}

@@ -44,8 +44,11 @@ class PolynomialField(Field):
             raise BadInput(f"{subject} repeats an exponent")
         if terms and terms[-1] != 0:
             raise BadInput(f"{subject} must end with the constant term, exponent 0")
-        if len(terms) not in (3, 5):
-            raise BadInput(f"{subject} has {len(terms)} terms; give a trinomial or a pentanomial")
+        if len(terms) % 2 == 0 or len(terms) == 1:
+            raise BadInput(
+                f"{subject} has {len(terms)} terms, so it is reducible; "
+                "the usual choice is a trinomial or a pentanomial"
+            )
         if not MIN_DEGREE <= terms[0] <= MAX_DEGREE:
             raise BadInput(f"{subject} must have a degree from {MIN_DEGREE} to {MAX_DEGREE}")
         field = cls(terms)

@@ -13,12 +13,12 @@ from bincurve.algorithms.checks import residue
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.ir.algorithm import Algorithm, Cases
-from bincurve.ir.graph import Graph, Value
+from bincurve.ir.graph import Value
 
 
 def add(context: Context) -> Algorithm:
     group = context.domain.group
-    graph = Graph(group.field)
+    graph = context.new_graph()
     x1, y1, x2, y2 = map(graph.input, ("x", "y", "x2", "y2"))
     with graph.routine("point check"):
         flags = {

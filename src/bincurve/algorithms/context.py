@@ -8,6 +8,7 @@ from bincurve.algebra.chains import LinkCost
 from bincurve.algebra.domain import Domain
 from bincurve.interface.operations import Operation
 from bincurve.ir.algorithm import Algorithm, ResidueCall
+from bincurve.ir.graph import Graph, ParametricGraph
 
 
 class Method(Enum):
@@ -27,6 +28,10 @@ class Context:
     one_addend: bool = False  # no sum in a ladder round adds two stored values
     mixed_addition: bool = True  # double-and-add knows that P is affine
     affine_result: bool = True
+    parametric: bool = False  # the curve is loaded at run time, and `domain` is one of its kind
+
+    def new_graph(self) -> Graph:
+        return (ParametricGraph if self.parametric else Graph)(self.domain.field)
 
 
 def algorithm_for(operation: Operation, context: Context) -> Algorithm | ResidueCall:

@@ -5,15 +5,15 @@ from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.algorithms.traces import half_trace
 from bincurve.errors import Unsupported
-from bincurve.ir.algorithm import Algorithm, Cases
-from bincurve.ir.graph import KEY_FLIP, Graph
+from bincurve.ir.algorithm import Algorithm, Cases, Mask
+from bincurve.ir.graph import KEY_FLIP
 
 
 def decompress(context: Context) -> Algorithm:
     group, field = context.domain.group, context.domain.field
     if field.m % 2 == 0:
         raise Unsupported(f"it takes a half-trace, which needs an odd m, not {field.m}")
-    graph = Graph(field)
+    graph = context.new_graph()
     x = graph.input("x")
     a, root_b = graph.constant(group.a, "a"), graph.constant(field.sqrt(group.b), "sqrt_b")
     with graph.routine("decompression"):
@@ -25,7 +25,10 @@ def decompress(context: Context) -> Algorithm:
         chosen = (even_y + graph.choose(KEY_FLIP, x, graph.zero)).named("y_chosen")
         y = (chosen + graph.choose("x_zero", root_b, graph.zero)).named("y")
     flags = {"x_zero": x, "has_root": c, "z_even": z}
-    parities = {"has_root": field.trace_mask, "z_even": context.domain.lowest_bit}
+    parities = {
+        "has_root": Mask("trace", field.trace_mask),
+        "z_even": Mask("lowest bit", context.domain.lowest_bit),
+    }
     status: dict[str, Cases] = {"invalid": ({"x_zero": False, "has_root": False},)}
     if context.check_result:
         with graph.routine("result check"):

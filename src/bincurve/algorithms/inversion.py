@@ -4,12 +4,14 @@ With t_k = (a^2)^(2^k - 1), t_(j+k) = t_j^(2^k) * t_k, so any addition chain for
 """
 
 from bincurve.algebra.chains import LinkCost, addition_chain
-from bincurve.ir.graph import Value
+from bincurve.ir.graph import Op, Value
 
 
 def inverse(a: Value, cost: LinkCost) -> Value:
     last = a.graph.field.m - 1
     with a.graph.routine("inversion"):
+        if a.graph.is_parametric:
+            return a.graph.node(Op.INVERSE, a).named("I")
         terms, reached = {1: a.square().named("t1")}, 1
         for link in addition_chain(last, cost):
             product = terms[reached].square(link) * terms[link]

@@ -10,7 +10,7 @@ from bincurve.algorithms.checks import residue
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.ir.algorithm import Algorithm, Cases, Loop
-from bincurve.ir.graph import KEY_BIT, Graph, Value
+from bincurve.ir.graph import KEY_BIT, Value
 
 
 class XYZ(NamedTuple):
@@ -79,7 +79,7 @@ def _rounds(context: Context, x: Value, y: Value) -> Loop:
 
 def double_and_add(context: Context) -> Algorithm:
     group = context.domain.group
-    graph = Graph(group.field)
+    graph = context.new_graph()
     x, y = graph.input("x"), graph.input("y")
     with graph.routine("double-and-add"):
         loop = _rounds(context, x, y)

@@ -112,7 +112,7 @@ def ends(graph: Graph) -> tuple[XZ, XZ]:
 
 def ladder(context: Context) -> Algorithm:
     group = context.domain.group
-    graph = Graph(group.field)
+    graph = context.new_graph()
     x, y = graph.input("x"), graph.input("y")
     loop = rounds(context, x, graph.input("entropy") if context.randomize else graph.one)
     with graph.routine("y recovery"):

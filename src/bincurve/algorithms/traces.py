@@ -1,7 +1,7 @@
 """The half-trace of c, which is a root of z^2 + z = c if the trace of c is zero."""
 
 from bincurve.algebra.chains import LinkCost, addition_chain
-from bincurve.ir.graph import Value
+from bincurve.ir.graph import Op, Value
 
 
 def half_trace(c: Value, cost: LinkCost) -> Value:
@@ -11,6 +11,8 @@ def half_trace(c: Value, cost: LinkCost) -> Value:
     """
     terms, reached = {1: c}, 1
     with c.graph.routine("half-trace"):
+        if c.graph.is_parametric:
+            return c.graph.node(Op.HALF_TRACE, c).named("H")
         for link in addition_chain((c.graph.field.m + 1) // 2, lambda link: cost(2 * link)):
             total = terms[reached].square(2 * link) + terms[link]
             reached += link

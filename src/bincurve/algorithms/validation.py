@@ -11,8 +11,8 @@ from bincurve.algorithms.checks import residue
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.traces import half_trace
 from bincurve.errors import Unsupported
-from bincurve.ir.algorithm import Algorithm, Cases
-from bincurve.ir.graph import Graph, Value
+from bincurve.ir.algorithm import Algorithm, Cases, Mask
+from bincurve.ir.graph import Value
 
 
 def validate(context: Context) -> Algorithm:
@@ -26,7 +26,7 @@ def validate(context: Context) -> Algorithm:
 
 def _by_traces(context: Context) -> Algorithm:
     domain, group = context.domain, context.domain.group
-    graph = Graph(domain.field)
+    graph = context.new_graph()
     x, y = graph.input("x"), graph.input("y")
     with graph.routine("point check"):
         flags = {"on_curve": residue(x, y, group).named("residue")}
@@ -45,12 +45,12 @@ def _by_traces(context: Context) -> Algorithm:
         # One flipped flag must not let a point pass, so each trace is taken twice.
         status["fault"] = tuple({f"{flag}_again": False} for flag in traced)
         traced |= {f"{flag}_again": value for flag, value in traced.items()}
-    parities = dict.fromkeys(traced, domain.field.trace_mask)
+    parities = dict.fromkeys(traced, Mask("trace", domain.field.trace_mask))
     return Algorithm(graph, {"x": x, "y": y}, flags | traced, status, parities=parities)
 
 
 def _by_ladder(context: Context) -> Algorithm:
-    graph = Graph(context.domain.field)
+    graph = context.new_graph()
     x, y = graph.input("x"), graph.input("y")
     loop = ladder.rounds(context, x, graph.one, constant_key=context.domain.n)
     product, following = ladder.ends(graph)

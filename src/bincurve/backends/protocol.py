@@ -57,6 +57,26 @@ class Request:
             raise Unsupported(f"this core cannot have the operation {operation.name}: {reason}")
 
 
+@dataclass(frozen=True)
+class Memory:
+    """Of a core with no ports: the bus reaches its RAM, where software also puts the curve."""
+
+    m: int  # the largest that it takes
+    word_bits: int
+    slot_words: int
+    shape_bits: int  # of the last constant, which is kept in flip-flops
+    operations: tuple[Operation, ...]  # with those that one of the curves cannot have
+    identity: int  # of the way in which it wants its constants
+    constants: tuple[tuple[int, ...], ...]  # by curve, one for each window of CONSTANTS
+    constant_words: int  # 32-bit words in each
+    wipe_cycles: int  # after an abort or a reset
+
+    @property
+    def wait_states(self) -> int:
+        """Of a bus access: one for each word, and two for the RAM's answer."""
+        return 32 // self.word_bits + 2
+
+
 @dataclass(frozen=True, kw_only=True)
 class Core(ABC):
     request: Request
@@ -64,6 +84,7 @@ class Core(ABC):
     latencies: Mapping[Operation, tuple[int | None, ...]]
     constant_time: bool = True
     extras: Extras
+    memory: Memory | None = None
 
     @property
     def operations(self) -> list[Operation]:
@@ -79,7 +100,10 @@ class Core(ABC):
 
     @property
     def ports(self) -> list[Port]:
-        request = self.request
+        """Or with a `memory`, those that its registers stand for."""
+        request, memory = self.request, self.memory
+        if memory:
+            return list(core_ports(memory.m, 1, memory.operations, self.extras))
         return list(core_ports(request.m, len(request.curves), self.operations, self.extras))
 
     @property

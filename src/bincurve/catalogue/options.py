@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bincurve.algebra.field import MAX_DEGREE
@@ -27,14 +27,17 @@ _TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 class Option:
     name: str
     meaning: str
-    numbers: range = range(0)
+    numbers: Sequence[int] = ()
     words: tuple[str, ...] = ()
     switch: bool = False
     or_path: bool = False
 
     @property
     def allowed(self) -> str:
-        span = [f"{self.numbers[0]} to {self.numbers[-1]}"] if self.numbers else []
+        numbers = self.numbers
+        span = (
+            [f"{numbers[0]} to {numbers[-1]}"] if isinstance(numbers, range) else map(str, numbers)
+        )
         words = ("true", "false") if self.switch else self.words
         return ", ".join([*span, *words, *(["a file"] if self.or_path else [])])
 
@@ -84,6 +87,8 @@ OPTIONS = {
         Option("powers", "the most x^(2^s) matrices, which shorten the inversion", range(7)),
         Option("combined", "false for separate, general doubling and addition", switch=True),
         Option("affine", "false for a Jacobian result, with a z_o port", switch=True),
+        Option("width", "bits in a word of the RAM and the multiplier", (8, 16, 32)),
+        Option("max-m", "the largest field that can be loaded", range(4, MAX_DEGREE), (AUTO,)),
         Option("ways", "bits that the normal-basis multiplier takes in a cycle", _UP_TO_M),
         Option("program", "the microcode", words=BUILT_IN, or_path=True),
         Option("store", "words of the program store", words=(AUTO, "512", "1024", "2048", "4096")),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bincurve.algebra.basis import POLYNOMIAL
 from bincurve.algorithms.context import Method
 from bincurve.backends.direct.backend import Direct
+from bincurve.backends.memory.backend import WordWide
 from bincurve.backends.processor.backend import Processor
 from bincurve.backends.protocol import AUTO, Backend, Core, Request, Setting
 from bincurve.backends.register_file.backend import Pipelined, Serial
@@ -34,6 +35,11 @@ class Preset:
     summary: str
     backend: Backend
     defaults: Mapping[str, Setting]
+
+    @property
+    def loads_curves(self) -> bool:
+        """At run time, and so through a bus."""
+        return "max-m" in self.defaults
 
     def configure(self, given: Mapping[str, object]) -> dict[str, Setting]:
         settings = dict(self.defaults)
@@ -79,6 +85,12 @@ _ROWS: tuple[tuple[str, str, Backend, Mapping[str, Setting]], ...] = (
         "one pipelined Karatsuba multiplier, shaped for the LUT",
         _Parallel(),
         _parallel(1, "karatsuba", 2) | _OURS,
+    ),
+    (
+        "tiny",
+        "a word-wide processor over block RAM, which takes its curve at run time",
+        WordWide(),
+        {"width": 16, "max-m": AUTO, **_OURS},
     ),
     (
         "small",

@@ -13,6 +13,7 @@ _CELLS_PER_LUT6 = {"lut6": 1.0, "lut4": 1.5, "gates": 7.0}
 def candidates(m: int) -> Iterator[tuple[str, Settings]]:
     """Each preset, and the options that trade its area for cycles."""
     yield from ((name, {}) for name in PRESETS)
+    yield from (("tiny", {"width": width}) for width in (8, 32))
     # The narrowest digit for each number of passes wastes nothing.
     for digit in sorted({1, 2, 3, *(ceil(m / passes) for passes in (21, 15, 11, 8))} - {5}):
         yield "small", {"digit": digit}

@@ -7,9 +7,18 @@
 #include "bincurve_device.h"
 #include "bincurve_points.h"
 
+static void wipe_frames(void) {
+  uint32_t frames[12 * (WORDS + 10)];
+  WIPE(frames);
+}
+
+// Through a pointer, so that it is never inlined, and its frame lies where the others did.
+void (*const volatile wipe_stack)(void) = wipe_frames;
+
 static int is_this_core(const bincurve_device *device) {
+  const uint32_t built_in_curves = HAS(CONSTANTS) ? 0 : BINCURVE_CURVES;
   if (get(device, BINCURVE_REG_ID) != BINCURVE_ID ||
-      get(device, BINCURVE_REG_FIELD) != ((uint32_t)BINCURVE_CURVES << 16 | BINCURVE_M) ||
+      get(device, BINCURVE_REG_FIELD) != (built_in_curves << 16 | BINCURVE_M) ||
       get(device, BINCURVE_REG_FEATURES) != BINCURVE_FEATURES ||
       get(device, BINCURVE_REG_CURVE_ID) != BINCURVE_CURVE_ID) {
     return 0;
@@ -26,6 +35,7 @@ bincurve_result bincurve_init(bincurve_device *device, uintptr_t base, unsigned 
   device->timeout = curves[curve].timeout;
   if (!is_this_core(device)) return BINCURVE_WRONG_DEVICE;
   bincurve_abort(device);
+  if (HAS(CONSTANTS)) put_constants(device);
   return BINCURVE_OK;
 }
 
@@ -55,6 +65,7 @@ bincurve_result bincurve_multiply(const bincurve_device *device, const uint8_t *
   bincurve_result result = read_request(device, scalar, &p, k, k_size, point, point_size);
   if (result == BINCURVE_OK) result = multiply(device, scalar, &p);
   WIPE(scalar);
+  wipe_stack();
   return encode(device, result, &p, out_point);
 }
 
@@ -67,6 +78,7 @@ bincurve_result bincurve_multiply_start(const bincurve_device *device, const uin
   if (result == BINCURVE_OK) result = start(device, &asked, 1);
   WIPE(scalar);
   WIPE(p);
+  wipe_stack();
   return result;
 }
 
@@ -85,6 +97,10 @@ void bincurve_enable_interrupt(const bincurve_device *device, int enable) {
 
 void bincurve_abort(const bincurve_device *device) {
   put(device, BINCURVE_REG_COMMAND, BINCURVE_COMMAND_ABORT);
+  // A core with its operands in RAM is busy until it has wiped them.
+  for (uint32_t polls = curve_of(device)->timeout; HAS(CONSTANTS) && polls; polls--) {
+    if (!(get(device, BINCURVE_REG_STATUS) & BINCURVE_STATUS_BUSY)) break;
+  }
 }
 
 static bincurve_result public_point(const bincurve_device *device, affine *p, const uint8_t *d,
@@ -93,6 +109,7 @@ static bincurve_result public_point(const bincurve_device *device, affine *p, co
   bincurve_result result = read_private(device, k, d, d_size);
   if (result == BINCURVE_OK) result = multiply_base(device, k, p);
   WIPE(k);
+  wipe_stack();
   return result;
 }
 
@@ -137,6 +154,7 @@ static bincurve_result agree(const bincurve_device *device, const uint8_t *d, si
   to_octets(secret, bincurve_field_bytes(device), p.x, MOST_SIGNIFICANT_FIRST);
   WIPE(k);
   WIPE(p);
+  wipe_stack();
   return result;
 }
 

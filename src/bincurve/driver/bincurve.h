@@ -56,7 +56,8 @@ typedef struct {
 uint32_t bincurve_read32(uintptr_t address);
 void bincurve_write32(uintptr_t address, uint32_t value);
 
-// Checks that this core is at the address, and resets it. `curve` is 0 unless it has several.
+// Checks that this core is at the address, and resets it; into `tiny` it loads the curve.
+// `curve` is 0 unless the folder has several.
 bincurve_result bincurve_init(bincurve_device *device, uintptr_t base, unsigned curve);
 
 // The size of a coordinate, and of a shared secret. A point takes twice that, and one more.

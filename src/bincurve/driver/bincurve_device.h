@@ -43,17 +43,17 @@ static void put_element(const bincurve_device *device, unsigned offset, const ui
     element at_ports;
     copy(at_ports, e);
     convert(curve_of(device), matrix, at_ports);
-    for (unsigned i = 0; i < WORDS; i++) write_at(window + 4 * i, at_ports[i]);
+    FOR_EACH_WORD(i) write_at(window + 4 * i, at_ports[i]);
     WIPE(at_ports);
   } else {
-    for (unsigned i = 0; i < WORDS; i++) write_at(window + 4 * i, e[i]);
+    FOR_EACH_WORD(i) write_at(window + 4 * i, e[i]);
   }
 }
 
 static void get_element(const bincurve_device *device, unsigned offset, element e,
                         const element *matrix) {
   const uintptr_t window = device->base + offset;
-  for (unsigned i = 0; i < WORDS; i++) e[i] = read_at(window + 4 * i);
+  FOR_EACH_WORD(i) e[i] = read_at(window + 4 * i);
   if (matrix) convert(curve_of(device), matrix, e);
 }
 
@@ -71,6 +71,14 @@ static int put_entropy(const bincurve_device *device) {
   return ok;
 }
 
+// Before each command too: a reset, or a device for another curve, may have come in between.
+static void put_constants(const bincurve_device *device) {
+  const uint32_t *next = curve_of(device)->constants;
+  for (unsigned window = BINCURVE_REG_CONSTANTS; window < 0x1000; window += 0x80) {
+    for (unsigned i = 0; i != BINCURVE_CONSTANT_WORDS; i++) put(device, window + 4 * i, *next++);
+  }
+}
+
 static bincurve_result start(const bincurve_device *device, const request *asked, int on_points) {
   const element *matrix = on_points ? curve_of(device)->to_ports : NULL;
   if (get(device, BINCURVE_REG_STATUS) & BINCURVE_STATUS_BUSY) return BINCURVE_BUSY;
@@ -79,6 +87,7 @@ static bincurve_result start(const bincurve_device *device, const request *asked
   if (HAS(ENTROPY) && asked->command == BINCURVE_COMMAND_MULTIPLY && !put_entropy(device)) {
     return BINCURVE_NO_ENTROPY;
   }
+  if (HAS(CONSTANTS)) put_constants(device);
   if (HAS(CURVE)) put(device, BINCURVE_REG_CURVE, device->curve);
   put_element(device, BINCURVE_REG_X, asked->x, matrix);
   put_element(device, BINCURVE_REG_Y, asked->y, matrix);

@@ -12,9 +12,10 @@ static bincurve_result read_digest(const curve_table *curve, element e, octet_st
 static bincurve_result equations(const bincurve_device *device, signature *made, const element e,
                                  const element d, const element k, const element x) {
   element sum;
-  bincurve_result result = scalar_reduce(device, made->r, x);
-  if (result == BINCURVE_OK) result = scalar_mac(device, sum, made->r, d, e);
-  if (result == BINCURVE_OK) result = scalar_divide(device, made->s, sum, k);
+  copy(made->r, x);
+  scalar_reduce(curve_of(device), made->r);
+  bincurve_result result = scalar_mac(device, sum, made->r, d, e);
+  if (result == BINCURVE_OK) result = scalar_divide(device, made->s, sum, k, SECRET);
   WIPE(sum);
   return result;
 }
@@ -42,15 +43,15 @@ static bincurve_result nonce_point(const bincurve_device *device, affine *p, ele
                                    const signature *given) {
   element u;
   if (CAN(SCALAR_DIVIDE)) {
-    TRY(scalar_divide(device, e, e, given->s));
-    TRY(scalar_divide(device, u, given->r, given->s));
+    TRY(scalar_divide(device, e, e, given->s, PUBLIC));
+    TRY(scalar_divide(device, u, given->r, given->s, PUBLIC));
     return sum_of_multiples(device, u, p, e);
   }
-  TRY(scalar_reduce(device, e, e));
+  scalar_reduce(curve_of(device), e);
   TRY(sum_of_multiples(device, given->r, p, e));
   WIPE(u);
   u[0] = 1;
-  TRY(scalar_divide(device, u, u, given->s));
+  TRY(scalar_divide(device, u, u, given->s, PUBLIC));
   return multiply(device, u, p);
 }
 
@@ -67,6 +68,6 @@ bincurve_result bincurve_ecdsa_verify(const bincurve_device *device, const uint8
   TRY(read_signature(curve_of(device), &given, octets, size, ecdsa.order));
   const bincurve_result result = nonce_point(device, &p, e, &given);
   if (result != BINCURVE_OK) return result == BINCURVE_INFINITY ? BINCURVE_BAD_SIGNATURE : result;
-  TRY(scalar_reduce(device, p.x, p.x));
+  scalar_reduce(curve_of(device), p.x);
   return is_equal(p.x, given.r) ? BINCURVE_OK : BINCURVE_BAD_SIGNATURE;
 }

@@ -46,5 +46,6 @@ bincurve_result bincurve_ecqv_private_key(const bincurve_device *device, const u
   to_octets(out_d, bincurve_scalar_bytes(device), d, MOST_SIGNIFICANT_FIRST);
   WIPE(own);
   WIPE(d);
+  wipe_stack();
   return result;
 }

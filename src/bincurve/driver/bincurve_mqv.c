@@ -56,5 +56,6 @@ bincurve_result bincurve_mqv(const bincurve_device *device, const uint8_t *d, si
   to_octets(out_secret, bincurve_field_bytes(device), p.x, MOST_SIGNIFICANT_FIRST);
   WIPE(s);
   WIPE(p);
+  wipe_stack();
   return result;
 }

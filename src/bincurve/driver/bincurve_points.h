@@ -80,18 +80,6 @@ bincurve_result read_private(const bincurve_device *device, element d, const uin
   return reveal(fits & is_in_range(curve, d)) ? BINCURVE_OK : BINCURVE_BAD_ARGUMENT;
 }
 
-// sum = a + (b & mask), or a - (b & mask) if `flip` is all ones. Returns the carry.
-static uint32_t add_words(element sum, const element a, const element b, uint32_t mask,
-                          uint32_t flip) {
-  uint32_t carry = flip & 1;
-  for (unsigned i = 0; i < WORDS; i++) {
-    const uint32_t left = a[i], right = (b[i] & mask) ^ flip, total = left + right + carry;
-    carry = ((left & right) | ((left | right) & ~total)) >> 31;
-    sum[i] = total;
-  }
-  return carry;
-}
-
 // A ladder does little on leading zeros, and so shows how many there are. This has the core
 // multiply by the largest number below 2^m that is congruent to k.
 bincurve_result multiply_secret(const bincurve_device *device, const element k, affine *p) {

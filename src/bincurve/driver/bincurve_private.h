@@ -38,14 +38,17 @@ typedef struct {
 
   // In the polynomial basis that software uses.
   element a, b, root_b, trace_one;
-  unsigned taps[4], tap_count;  // the polynomial's exponents below m
+  unsigned taps[BINCURVE_MOST_TAPS], tap_count;  // the polynomial's exponents below m
   unsigned folds;               // the passes that it takes to reduce one word
 
   // From the curve's own basis and back; null where the two are the same.
   const element *to_ports, *from_ports, *to_software, *from_software;
 
+  const uint32_t *constants;  // for a core that takes its curve at run time
+
   // See bincurve_scalar.c.
   limbs big, n_at_top;
+  element n_widened;  // shifted up to m bits
   unsigned divsteps;
 } curve_table;
 
@@ -56,6 +59,7 @@ typedef struct {
 #define field_square bincurve_private_field_square
 #define field_divide_public bincurve_private_field_divide_public
 #define run bincurve_private_run
+#define wipe_stack bincurve_private_wipe_stack
 #define decode bincurve_private_decode
 #define encode bincurve_private_encode
 #define lift bincurve_private_lift
@@ -75,13 +79,17 @@ typedef struct {
 extern const curve_table curves[BINCURVE_CURVES];
 
 static inline const curve_table *curve_of(const bincurve_device *device) {
-  return &curves[device->curve];
+  return &curves[BINCURVE_CURVES > 1 ? device->curve : 0];
 }
 
 // From 1 to n - 1.
 static inline uint32_t is_in_range(const curve_table *curve, const element e) {
   return (is_zero(e) ^ 1) & (is_less(e, curve->n) | is_zero(curve->n));
 }
+
+// bincurve.c. A compiler saves registers on the stack, where no WIPE reaches them. This clears as
+// much of it, below the caller's frame, as the driver's arithmetic uses.
+extern void (*const volatile wipe_stack)(void);
 
 // bincurve_field.h. An output may be one of the inputs, here and below.
 
@@ -137,11 +145,13 @@ bincurve_result sum_of_multiples(const bincurve_device *device, const element k,
 
 // bincurve_scalar.c: x, k x + y and x / k, all mod n. A divisor is from 1 to n - 1.
 
-bincurve_result scalar_reduce(const bincurve_device *device, element out, const element x);
+typedef enum { SECRET, PUBLIC } secrecy;
+
+void scalar_reduce(const curve_table *curve, element x);
 bincurve_result scalar_mac(const bincurve_device *device, element out, const element k,
                            const element x, const element y);
 bincurve_result scalar_divide(const bincurve_device *device, element out, const element x,
-                              const element k);
+                              const element k, secrecy of_k);
 
 // bincurve_signing.c
 

@@ -48,7 +48,7 @@ static void finish_reduction(const curve_table *curve, element out, limbs value)
   uint32_t packed[PACKED_WORDS];
   WIPE(packed);
   for (unsigned i = 0, bit = 0; i < LIMBS; i++, bit += LIMB_BITS) xor_at(packed, value[i], bit);
-  for (unsigned i = 0; i < WORDS; i++) out[i] = bits_from(packed, PACKED_WORDS, shift + 32 * i);
+  FOR_EACH_WORD(i) out[i] = bits_from(packed, PACKED_WORDS, shift + 32 * i);
   WIPE(packed);
   wipe_words(value, LIMBS);
 }
@@ -101,10 +101,16 @@ static void divstep(column *at, uint32_t odd, uint32_t swaps) {
   at[-1].e = e_half | (e_half << 1 & sign_bit);
 }
 
+static uint32_t g_is_zero(const column *columns) {
+  uint32_t any = 0;
+  for (unsigned i = 0; i < LIMBS; i++) any |= columns[i].g;
+  return is_zero_word(any);
+}
+
 // By the divsteps of Bernstein and Yang ("Fast constant-time gcd computation and modular
 // inversion"), with delta starting at 1/2. d and e grow by at most n/2 in each.
 static bincurve_result divide_in_software(const curve_table *curve, element out, const element x,
-                                          const element k) {
+                                          const element k, secrecy of_k) {
   column state[1 + LIMBS], *const columns = state + 1;
   limbs number, quotient;
   WIPE(state);
@@ -120,21 +126,19 @@ static bincurve_result divide_in_software(const curve_table *curve, element out,
     const uint32_t odd = mask_of(columns->g), swaps = odd & mask_of(zeta >> 31);
     zeta = (zeta ^ swaps) - 1;
     divstep(columns, odd, swaps);
+    if (of_k == PUBLIC && step % 16 == 0 && g_is_zero(columns)) break;
   }
 
   // Now g is 0, and f is 1 or -1.
-  uint32_t left_over = 0;
-  for (unsigned i = 0; i < LIMBS; i++) {
-    left_over |= columns[i].g;
-    number[i] = columns[i].d;
-  }
+  const uint32_t has_ended = g_is_zero(columns);
+  for (unsigned i = 0; i < LIMBS; i++) number[i] = columns[i].d;
   const term signed_d = {number, UINT32_MAX, negative_mask(columns[LIMBS - 1].f)};
   WIPE(quotient);
   accumulate(quotient, 0, number, 0, signed_d);
   finish_reduction(curve, out, quotient);
   WIPE(state);
   WIPE(number);
-  return reveal(is_zero_word(left_over)) ? BINCURVE_OK : BINCURVE_FAULT;
+  return reveal(has_ended) ? BINCURVE_OK : BINCURVE_FAULT;
 }
 
 static bincurve_result on_core(const bincurve_device *device, uint32_t command, element out,
@@ -145,14 +149,16 @@ static bincurve_result on_core(const bincurve_device *device, uint32_t command, 
   return result == BINCURVE_INFINITY || result == BINCURVE_INVALID_POINT ? BINCURVE_FAULT : result;
 }
 
-static const element zero;
-
-bincurve_result scalar_reduce(const bincurve_device *device, element out, const element x) {
-  limbs value;
-  if (CAN(SCALAR_MAC)) return on_core(device, BINCURVE_COMMAND_SCALAR_MAC, out, zero, zero, x);
-  to_limbs(value, x);
-  finish_reduction(curve_of(device), out, value);
-  return BINCURVE_OK;
+// Long division, one step for each bit that the field has more than n, and one more.
+void scalar_reduce(const curve_table *curve, element x) {
+  element multiple;
+  copy(multiple, curve->n_widened);
+  for (unsigned bits = curve->m;; bits--) {
+    const uint32_t fitted = add_words(x, x, multiple, UINT32_MAX, UINT32_MAX);
+    add_words(x, x, multiple, ~mask_of(fitted), 0);
+    if (bits == curve->n_bits) return;
+    FOR_EACH_WORD(i) multiple[i] = bits_from(multiple, WORDS, 32 * i + 1);
+  }
 }
 
 // The core cannot check arithmetic mod n, so it is asked again, with the factors exchanged.
@@ -172,8 +178,8 @@ bincurve_result scalar_mac(const bincurve_device *device, element out, const ele
 
 // Likewise.
 bincurve_result scalar_divide(const bincurve_device *device, element out, const element x,
-                              const element k) {
-  if (!CAN(SCALAR_DIVIDE)) return divide_in_software(curve_of(device), out, x, k);
+                              const element k, secrecy of_k) {
+  if (!CAN(SCALAR_DIVIDE)) return divide_in_software(curve_of(device), out, x, k, of_k);
   element first;
   bincurve_result result = on_core(device, BINCURVE_COMMAND_SCALAR_DIVIDE, first, k, x, NULL);
   if (result == BINCURVE_OK) result = on_core(device, BINCURVE_COMMAND_SCALAR_DIVIDE, out, k, x, NULL);

@@ -59,6 +59,7 @@ bincurve_result sign(const bincurve_device *device, const scheme *by, octet_stri
   to_octets(out_signature + bytes, bytes, made.s, by->order);
   WIPE(key);
   WIPE(k);
+  wipe_stack();
   return result;
 }
 

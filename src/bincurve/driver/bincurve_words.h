@@ -6,6 +6,14 @@
 
 #define WORDS ((BINCURVE_M + 31) / 32)
 
+// On a small CPU, a loop over words takes half its time to count them.
+#if defined(__GNUC__) && __GNUC__ >= 8 && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define UNROLLED _Pragma("GCC unroll 12")
+#else
+#define UNROLLED
+#endif
+#define FOR_EACH_WORD(i) UNROLLED for (unsigned i = 0; i < WORDS; i++)
+
 typedef uint32_t element[WORDS];  // least significant word first
 typedef enum { MOST_SIGNIFICANT_FIRST, LEAST_SIGNIFICANT_FIRST } byte_order;
 
@@ -31,7 +39,7 @@ static inline uint32_t mask_of(uint32_t bit) {
 
 // These write through volatile pointers, so that the compiler neither drops them nor calls libc.
 static inline void wipe_words(volatile uint32_t *words, size_t count) {
-  while (count--) *words++ = 0;
+  UNROLLED for (size_t i = 0; i < count; i++) words[i] = 0;
 }
 
 static inline void wipe_octets(volatile uint8_t *octets, size_t size) {
@@ -39,7 +47,7 @@ static inline void wipe_octets(volatile uint8_t *octets, size_t size) {
 }
 
 static inline void copy(volatile uint32_t *out, const element in) {
-  for (unsigned i = 0; i < WORDS; i++) out[i] = in[i];
+  FOR_EACH_WORD(i) out[i] = in[i];
 }
 
 // For an object that is made of 32-bit words.
@@ -63,7 +71,7 @@ static inline void xor_at(uint32_t *words, uint32_t value, unsigned bit) {
 }
 
 static inline void xor_masked(element sum, const element term, uint32_t mask) {
-  for (unsigned i = 0; i < WORDS; i++) sum[i] ^= term[i] & mask;
+  FOR_EACH_WORD(i) sum[i] ^= term[i] & mask;
 }
 
 static inline void xor_into(element sum, const element term) { xor_masked(sum, term, UINT32_MAX); }
@@ -72,19 +80,19 @@ static inline uint32_t is_zero_word(uint32_t word) { return (~word & (word - 1))
 
 static inline uint32_t is_zero(const element e) {
   uint32_t any = 0;
-  for (unsigned i = 0; i < WORDS; i++) any |= e[i];
+  FOR_EACH_WORD(i) any |= e[i];
   return is_zero_word(any);
 }
 
 static inline uint32_t is_equal(const element a, const element b) {
   uint32_t any = 0;
-  for (unsigned i = 0; i < WORDS; i++) any |= a[i] ^ b[i];
+  FOR_EACH_WORD(i) any |= a[i] ^ b[i];
   return is_zero_word(any);
 }
 
 static inline uint32_t is_less(const element a, const element b) {
   uint32_t borrow = 0;
-  for (unsigned i = 0; i < WORDS; i++) {
+  FOR_EACH_WORD(i) {
     borrow = ((~a[i] & b[i]) | (~(a[i] ^ b[i]) & (a[i] - b[i] - borrow))) >> 31;
   }
   return borrow;
@@ -104,23 +112,53 @@ static inline uint32_t keep_bits(element e, unsigned bits) {
 // Keeps the number's lowest bits, and returns whether it had no others.
 static inline uint32_t from_octets(element out, unsigned bits, const uint8_t *octets, size_t size,
                                    byte_order order) {
-  uint32_t excess = 0, word = 0;
-  wipe_words(out, WORDS);
-  for (size_t i = size; i--;) {
-    word = word << 8 | octets[order == LEAST_SIGNIFICANT_FIRST ? i : size - 1 - i];
-    if (i % 4) continue;
-    if (i / 4 < WORDS) out[i / 4] = word;
+  const ptrdiff_t step = order == LEAST_SIGNIFICANT_FIRST ? 1 : -1;
+  ptrdiff_t at = step > 0 ? 0 : (ptrdiff_t)size - 1;
+  uint32_t excess = 0;
+  for (size_t i = 0; i < WORDS || size; i++) {
+    uint32_t word = 0;
+    if (size >= 4) {
+      word = octets[at] | (uint32_t)octets[at + step] << 8 | (uint32_t)octets[at + 2 * step] << 16 |
+             (uint32_t)octets[at + 3 * step] << 24;
+      size -= 4, at += 4 * step;
+    } else {
+      for (unsigned shift = 0; size; size--, shift += 8, at += step) {
+        word |= (uint32_t)octets[at] << shift;
+      }
+    }
+    if (i < WORDS) out[i] = word;
     else excess |= word;
   }
   return keep_bits(out, bits) & is_zero_word(excess);
 }
 
+// The size is at most one more than that of an element, as n's may be.
 static inline void to_octets(uint8_t *octets, size_t size, const element e, byte_order order) {
-  uint32_t word = 0;
-  for (size_t i = 0; i < size; i++, word >>= 8) {
-    if (i % 4 == 0) word = i / 4 < WORDS ? e[i / 4] : 0;
-    octets[order == LEAST_SIGNIFICANT_FIRST ? i : size - 1 - i] = (uint8_t)word;
+  const ptrdiff_t step = order == LEAST_SIGNIFICANT_FIRST ? 1 : -1;
+  ptrdiff_t at = step > 0 ? 0 : (ptrdiff_t)size - 1;
+  unsigned i = 0;
+  for (; size >= 4; size -= 4, at += 4 * step) {
+    const uint32_t word = e[i++];
+    octets[at] = (uint8_t)word;
+    octets[at + step] = (uint8_t)(word >> 8);
+    octets[at + 2 * step] = (uint8_t)(word >> 16);
+    octets[at + 3 * step] = (uint8_t)(word >> 24);
   }
+  for (uint32_t word = i < WORDS ? e[i] : 0; size--; word >>= 8, at += step) {
+    octets[at] = (uint8_t)word;
+  }
+}
+
+// sum = a + (b & mask), or a - (b & mask) if `flip` is all ones. Returns the carry.
+static inline uint32_t add_words(element sum, const element a, const element b, uint32_t mask,
+                                 uint32_t flip) {
+  uint32_t carry = flip & 1;
+  FOR_EACH_WORD(i) {
+    const uint32_t left = a[i], right = (b[i] & mask) ^ flip, total = left + right + carry;
+    carry = ((left & right) | ((left | right) & ~total)) >> 31;
+    sum[i] = total;
+  }
+  return carry;
 }
 
 // A digest as a big-endian number, cut to its leftmost bits if it has more.
@@ -128,7 +166,7 @@ static inline void leftmost_bits(element out, unsigned bits, const uint8_t *dige
   const size_t taken = size < (bits + 7) / 8 ? size : (bits + 7) / 8;
   from_octets(out, 32 * WORDS, digest, taken, MOST_SIGNIFICANT_FIRST);
   if (8 * taken <= bits) return;
-  for (unsigned i = 0; i < WORDS; i++) {
+  FOR_EACH_WORD(i) {
     out[i] = bits_from(out, WORDS, 32 * i + 8 * (unsigned)taken - bits);
   }
 }

@@ -13,9 +13,11 @@ def modules(spec: Spec, bus: str) -> dict[str, str]:
         "regmap": regmap,
         "windows": [register for register in spec.registers if register.is_window],
         "ports": {port.name: port for port in spec.core.ports},
-        "operations": spec.core.operations,
+        "operations": spec.commands,
         "bus": BUSES[bus],
     }
+    registers = "registers_for_memory.sv" if spec.core.memory else "registers_for_ports.sv"
     return {
-        part: verilog.render(__package__, f"{part}.sv", **values) for part in ("registers", "top")
+        "registers": verilog.render(__package__, registers, memory=spec.core.memory, **values),
+        "top": verilog.render(__package__, "top.sv", **values),
     }

@@ -15,10 +15,11 @@ def driver(spec: Spec) -> dict[str, str]:
         # The prefix goes first, so that a name which contains it is not replaced again.
         return text.replace("bincurve", "\0").replace("BINCURVE", name.upper()).replace("\0", name)
 
-    values = {"spec": spec, "name": name, "NAME": name.upper(), "regmap": regmap}
+    tables = Tables(spec)
+    values = {"spec": spec, "name": name, "NAME": name.upper(), "regmap": regmap, "tables": tables}
     texts = {
         f"{name}_registers.h": verilog.render(__package__, "registers.h", **values),
-        f"{name}_curves.h": verilog.render(__package__, "curves.h", tables=Tables(spec), **values),
+        f"{name}_curves.h": verilog.render(__package__, "curves.h", **values),
     }
     for source in sorted((files("bincurve") / "driver").iterdir(), key=lambda item: item.name):
         if source.name.endswith((".c", ".h")):

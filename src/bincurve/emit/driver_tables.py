@@ -24,10 +24,19 @@ class Tables:
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
         self.matrices: dict[tuple[int, ...], str] = {}  # the name of each, by its columns
+        self.most_taps = 0
         self.curves = [self._members(index) for index in range(len(spec.curves))]
 
     def element(self, value: int) -> str:
         return _split(value, 32, ceil(self._spec.m / 32))
+
+    def constants(self) -> list[list[str]]:
+        """By curve, the words for each window of CONSTANTS."""
+        memory = self._spec.core.memory
+        if memory is None:
+            return []
+        words = memory.constant_words
+        return [[_split(v, 32, words).strip("{}") for v in each] for each in memory.constants]
 
     def _matrix(self, linear: LinearMap) -> str:
         return self.matrices.setdefault(linear.columns, f"matrix{len(self.matrices)}")
@@ -37,6 +46,7 @@ class Tables:
         spec, curve = self._spec, self._spec.curves[index]
         domain, (software, moved) = Domain.of(curve), in_basis(curve, POLYNOMIAL)
         field, (m, *taps) = Domain.of(software).field, software.poly or ()
+        self.most_taps = max(self.most_taps, len(taps))
         latencies = [each[index] or default_max_cycles(m) for each in spec.core.latencies.values()]
         members: dict[str, object] = {
             "m": m,
@@ -55,6 +65,7 @@ class Tables:
             "n": 0 if curve.n >> m else curve.n,
             "h": curve.h,
             "last_multiple": ((1 << m) - 1) // curve.n * curve.n,
+            "n_widened": curve.n << m >> curve.n.bit_length(),
             "trace_mask": domain.field.trace_mask,
             "a": software.a,
             "b": software.b,
@@ -66,6 +77,8 @@ class Tables:
             if conversion:
                 members[f"to_{place}"] = self._matrix(conversion.to_ports)
                 members[f"from_{place}"] = self._matrix(conversion.from_ports)
+        if spec.core.memory:
+            members["constants"] = f"constants{index}"
         return members | self._for_residues(curve.n)
 
     def _for_residues(self, n: int) -> dict[str, object]:

@@ -7,6 +7,7 @@ from typing import Any
 from bincurve._version import VERSION
 from bincurve.algebra import catalogue
 from bincurve.algebra.basis import NORMAL, POLYNOMIAL
+from bincurve.backends.protocol import Memory
 from bincurve.emit import bus
 from bincurve.emit.assertions import assertions
 from bincurve.emit.datasheet import datasheet
@@ -59,12 +60,12 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "format": manifest.FORMAT,
         "version": VERSION,
         "name": spec.name,
-        "core": f"{spec.name}_core",
+        "core": None if core.memory else f"{spec.name}_core",
         "top": spec.top,
         "sources": sources,
         "m": spec.m,
         "port_basis": POLYNOMIAL if request.port_curves[0].poly else NORMAL,
-        "ports": {port.name: port.width for port in core.ports},
+        "ports": {} if core.memory else {port.name: port.width for port in core.ports},
         "cycles": core.cycles(),
         "operations": {
             each.name: {"code": each.code, "cycles": core.cycles(each)} for each in core.operations
@@ -86,4 +87,15 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "bus": spec.bus,
         "register_revision": regmap.REVISION,
         "units": core.units(),
+    } | ({"memory": _memory(core.memory, core.extras.entropy)} if core.memory else {})
+
+
+def _memory(memory: Memory, has_entropy: bool) -> dict[str, Any]:
+    return {
+        "operations": [operation.name for operation in memory.operations],
+        "entropy": has_entropy,
+        "curve_id": memory.identity,
+        "wipe_cycles": memory.wipe_cycles,
+        "constant_words": memory.constant_words,
+        "constants": [[f"{value:x}" for value in of_curve] for of_curve in memory.constants],
     }

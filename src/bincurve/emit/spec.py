@@ -1,6 +1,7 @@
 """A core, with all else that goes into its folder."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from bincurve.algebra.curve import Curve
 from bincurve.backends.protocol import Core, Request, Setting
 from bincurve.catalogue.options import OPERATIONS_OPTION, spell
 from bincurve.interface import registers as regmap
+from bincurve.interface.operations import Operation
 
 DEFAULT_NAME = "bincurve"
 
@@ -34,14 +36,23 @@ class Spec:
 
     @property
     def m(self) -> int:
-        return self.request.m
+        return self.core.memory.m if self.core.memory else self.request.m
+
+    @property
+    def built_in_curves(self) -> int:
+        return 0 if self.core.memory else len(self.curves)
+
+    @property
+    def commands(self) -> Sequence[Operation]:
+        """Those that the RTL has, of which the curves may not have all."""
+        return self.core.memory.operations if self.core.memory else self.core.operations
 
     @property
     def options(self) -> dict[str, Setting]:
         """`all` is spelled out, since it may mean more in a later release."""
         options = dict(self.core.stored_options)
-        if added := self.core.operations[1:]:
-            options[OPERATIONS_OPTION] = ",".join(operation.name for operation in added)
+        if added := self.commands[1:]:
+            options.setdefault(OPERATIONS_OPTION, ",".join(operation.name for operation in added))
         return options
 
     @property
@@ -50,7 +61,8 @@ class Spec:
 
     @property
     def port_names(self) -> list[str]:
-        return [port.name for port in self.core.ports]
+        constants = [regmap.CONSTANTS.port] if self.core.memory else []
+        return [*(port.name for port in self.core.ports), *constants]
 
     @property
     def registers(self) -> list[regmap.Register]:
@@ -63,20 +75,20 @@ class Spec:
             self.port_names, normal_basis=normal_basis, constant_time=self.core.constant_time
         )
 
-    @property
-    def operation_bits(self) -> int:
-        return sum(1 << operation.code for operation in self.core.operations)
+    def operation_bits(self, operations: Sequence[Operation]) -> int:
+        return sum(1 << operation.code for operation in operations)
 
     @property
     def codes(self) -> list[regmap.Code]:
         """The commands that it takes, and its errors."""
-        commands = {f"COMMAND_{operation.label}" for operation in self.core.operations}
+        commands = {f"COMMAND_{operation.label}" for operation in self.commands}
         wanted = (*commands, regmap.COMMAND_ABORT.name, "ERROR_")
         return [code for code in regmap.CODES if code.name.startswith(wanted)]
 
     @property
     def curve_id(self) -> int:
-        return regmap.curve_id(self.curves, self.port_names)
+        memory = self.core.memory
+        return memory.identity if memory else regmap.curve_id(self.curves, self.port_names)
 
     def basis_file(self, index: int) -> str | None:
         return f"basis{index}.json" if self.request.conversions[index] else None

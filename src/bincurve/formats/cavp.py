@@ -75,7 +75,7 @@ def read(path: Path) -> list[Vector]:
         if fields:
             # Under a heading with a hash, d, Qx and Qy are only the beginning of a vector.
             wider = [kind for kind in _KINDS if fields.keys() < kind]
-            lacking = min((kind - fields.keys() for kind in wider), key=len)
+            lacking = min((kind - fields.keys() for kind in wider), key=len, default={"msg"})
             raise BadInput(f"{place}: this vector lacks {', '.join(sorted(lacking))}")
 
     for number, raw in enumerate(text.decode(text.read_bytes(path, MAX_BYTES)).split("\n"), 1):

@@ -12,6 +12,7 @@ from bincurve.errors import BadInput, excerpt
 from bincurve.formats import asn1, key_file, text, x962
 
 MAX_PER_CORE = 8
+MAX_LOADABLE = 64  # in the folder of a core that takes its curve at run time
 
 
 def curve(name: str | os.PathLike[str]) -> Curve:

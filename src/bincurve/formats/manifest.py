@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,9 @@ from bincurve.errors import BadInput, excerpt
 from bincurve.formats import basis_file, curves, folder_state, text
 from bincurve.formats.folder_state import FILE_NAME
 from bincurve.interface import operations
+from bincurve.interface import registers as regmap
 from bincurve.interface.buses import BUSES
+from bincurve.interface.core_ports import Extras, core_ports
 from bincurve.interface.operations import MULTIPLY, OPERATIONS, Operation
 
 FORMAT = 1
@@ -26,6 +28,18 @@ MAX_SOURCES = 256
 MAX_CYCLES = 1 << 40
 
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,127}")
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Of a core that keeps its operands in RAM, and takes its curve through CONSTANTS."""
+
+    operations: tuple[Operation, ...]  # with those that one of the curves cannot have
+    has_entropy: bool
+    curve_id: int
+    wipe_cycles: int
+    constant_words: int
+    constants: tuple[tuple[int, ...], ...]  # by curve, one for each window
 
 
 @dataclass(frozen=True)
@@ -85,11 +99,11 @@ def _locate(folder: Path, relative: str) -> Path:
 class Folder:
     path: Path
     name: str
-    core: str
+    core: str | None  # None if it has a `memory` in place of ports
     top: str
     sources: tuple[str, ...]
     m: int
-    ports: Mapping[str, int]
+    ports: Mapping[str, int]  # or with a `memory`, those that its registers stand for
     cycles: int | None
     constant_time: bool
     curves: tuple[CoreCurve, ...]
@@ -101,10 +115,16 @@ class Folder:
     units: Mapping[str, str] | None  # each arithmetic unit's kind by its instance, if listed
     register_revision: int
     notes: tuple[str, ...]  # for the user
+    memory: Memory | None = None
 
     @property
     def operations(self) -> list[Operation]:
         return list(self.curves[0].latencies)
+
+    @property
+    def commands(self) -> Sequence[Operation]:
+        """Those that the RTL has, of which the curves may not have all."""
+        return self.memory.operations if self.memory else self.operations
 
     @property
     def longest(self) -> int | None:
@@ -177,15 +197,23 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
     sources, ports, rows = entry("sources", list), entry("ports", dict), entry("curves", list)
     if not 0 < len(sources) <= MAX_SOURCES or not all(isinstance(s, str) for s in sources):
         raise BadInput(f"`sources` must list from 1 to {MAX_SOURCES} paths")
-    for name in (entry("name", str), entry("core", str), entry("top", str), *ports):
+    memory = _memory(entry("memory", dict), len(rows)) if "memory" in entries else None
+    core = None if memory else entry("core", str)
+    if memory:
+        extras = Extras(entropy=memory.has_entropy)
+        ports = {p.name: p.width for p in core_ports(entry("m", int), 1, memory.operations, extras)}
+        ports[regmap.CONSTANTS.port] = 32
+    for name in (entry("name", str), entry("top", str), *ports, *([] if memory else [core])):
         if not _IDENTIFIER.fullmatch(name):
             raise BadInput(f"{excerpt(name)} is not the name of a module or a port")
     if not all(type(width) is int and 0 < width <= MAX_DEGREE for width in ports.values()):
         raise BadInput(f"a port's width must be from 1 to {MAX_DEGREE}")
-    if not 0 < len(rows) <= curves.MAX_PER_CORE:
-        raise BadInput(f"`curves` must list from 1 to {curves.MAX_PER_CORE} curves")
+    most = curves.MAX_LOADABLE if memory else curves.MAX_PER_CORE
+    if not 0 < len(rows) <= most:
+        raise BadInput(f"`curves` must list from 1 to {most} curves")
     found = tuple(_core_curve(path, row, index) for index, row in enumerate(rows))
     m = max(on_core.curve.m for on_core in found)
+    m = max(m, entries["m"]) if memory else m
     if entry("m", int) != m or any(ports.get(f"{p}_i") != m for p in "kxy"):
         raise BadInput(f"`m` and the operand ports must be as wide as the largest field, {m}")
     if any(ports.get(name) != width for name, width in (("x_o", m), ("y_o", m), ("status_o", 3))):
@@ -198,13 +226,13 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
     bus = None if entries.get("bus") is None else entry("bus", str)
     if bus not in (None, *BUSES):
         raise BadInput(f"`bus` must be null or one of {', '.join(BUSES)}")
-    if (bus is None) != (entries["top"] == entries["core"]):
+    if (bus is None) != (entries["top"] == core):
         raise BadInput("`top` must be another module than `core` if, and only if, there is a `bus`")
     units = None if entries.get("units") is None else _units(entry("units", list))
     return Folder(
         path=path,
         name=entries["name"],
-        core=entries["core"],
+        core=core,
         top=entries["top"],
         sources=tuple(sources),
         m=m,
@@ -220,7 +248,25 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
         units=units,
         register_revision=entry("register_revision", int) if "register_revision" in entries else 0,
         notes=_file_list_notes(path, entries),
+        memory=memory,
     )
+
+
+def _memory(row: dict[str, Any], curve_count: int) -> Memory:
+    problem = "`memory` lacks an entry, or has one of the wrong type or size"
+    try:
+        numbers = [row[key] for key in ("curve_id", "wipe_cycles", "constant_words")]
+        constants = tuple(tuple(int(value, 16) for value in each) for each in row["constants"])
+        known = tuple(OPERATIONS[name] for name in row["operations"])
+    except (KeyError, TypeError, ValueError) as error:
+        raise BadInput(problem) from error
+    limits = (1 << 32, 1 << 20, regmap.WINDOW_WORDS + 1)
+    if not all(type(n) is int and 0 <= n < limit for n, limit in zip(numbers, limits, strict=True)):
+        raise BadInput(problem)
+    if [len(each) for each in constants] != curve_count * [regmap.CONSTANTS.windows]:
+        raise BadInput(problem)
+    curve_id, wipe_cycles, words = numbers
+    return Memory(known, row.get("entropy") is True, curve_id, wipe_cycles, words, constants)
 
 
 def _file_list_notes(path: Path, entries: dict[str, Any]) -> tuple[str, ...]:

@@ -31,6 +31,8 @@ def _outputs(prefix: str, **widths: int) -> tuple[Signal, ...]:
     return tuple(Signal("output", prefix + name, width) for name, width in widths.items())
 
 
+DEFAULT_BUS = "apb"  # for a core that cannot do without one
+
 BUSES = {
     "axi4-lite": Bus(
         "axi4_lite",

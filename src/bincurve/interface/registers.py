@@ -28,14 +28,16 @@ class Register:
     meaning: str
     port: str = ""  # it is reserved on a core without this port
     since: int = 0  # the revision that added it
+    windows: int = 1  # in a row
 
     @property
     def is_window(self) -> bool:
-        return self.offset >= 0x100
+        """For one operand or result."""
+        return self.offset >= 0x100 and self.windows == 1
 
     @property
     def addresses(self) -> range:
-        words = WINDOW_WORDS if self.is_window else 1
+        words = WINDOW_WORDS * self.windows if self.offset >= 0x100 else 1
         return range(self.offset, self.offset + 4 * words, 4)
 
 
@@ -50,7 +52,7 @@ REGISTERS = (
     ID := Register("ID", 0x000, "r", f"0x{IDENTITY:08X}"),
     VERSION := Register("VERSION", 0x004, "r", f"of this map: {MAP_VERSION}"),
     FIELD := Register(
-        "FIELD", 0x008, "r", "bits 15:0 the operands' width m; 23:16 the number of curves"
+        "FIELD", 0x008, "r", "bits 15:0 the operands' width m; 23:16 the number of curves built in"
     ),
     FEATURES := Register("FEATURES", 0x00C, "r", "the FEATURE bits"),
     COMMAND := Register(
@@ -70,7 +72,13 @@ REGISTERS = (
     PROGRAM := Register(
         "PROGRAM", 0x028, "w", "bits 27:16 an address, 15:0 its word", "program_write_i"
     ),
-    CURVE_ID := Register("CURVE_ID", 0x02C, "r", "a digest of the curves' numbers", since=1),
+    CURVE_ID := Register(
+        "CURVE_ID",
+        0x02C,
+        "r",
+        "a digest of the curves' numbers, or of the layout of CONSTANTS",
+        since=1,
+    ),
     OPERATIONS := Register(
         "OPERATIONS", 0x030, "r", "bit N is set if the core has the operation of code N", "op_i"
     ),
@@ -87,6 +95,14 @@ REGISTERS = (
     RESULT_Z := Register("RESULT_Z", 0x700, "r", "z of a Jacobian kP; likewise", "z_o"),
     X2 := Register("X2", 0x800, "rw", "x of P2", "x2_i"),
     Y2 := Register("Y2", 0x900, "rw", "y of P2", "y2_i"),
+    CONSTANTS := Register(
+        "CONSTANTS",
+        0xA00,
+        "w",
+        "twelve windows, which the driver fills with a curve",
+        "constants",
+        windows=12,
+    ),
 )
 
 CODES = (
@@ -112,6 +128,7 @@ CODES = (
     FEATURE_CONSTANT_TIME := Code(
         "FEATURE_CONSTANT_TIME", 1 << 5, "the latency does not depend on the operands"
     ),
+    FEATURE_CONSTANTS := Code("FEATURE_CONSTANTS", 1 << 6, "CONSTANTS is there"),
 )
 
 
@@ -135,5 +152,6 @@ def features(ports: Collection[str], *, normal_basis: bool, constant_time: bool)
         FEATURE_RESULT_Z: RESULT_Z.port in ports,
         FEATURE_PROGRAM: PROGRAM.port in ports,
         FEATURE_CONSTANT_TIME: constant_time,
+        FEATURE_CONSTANTS: CONSTANTS.port in ports,
     }
     return sum(feature.value for feature in holds if holds[feature])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from bincurve.ir.graph import KEY_CONDITIONS, Graph, Op, Value, ancestry
 
@@ -12,6 +12,11 @@ T = TypeVar("T")
 Cases = tuple[Mapping[str, bool], ...]
 
 STATUS_PRIORITY = ("invalid", "fault", "infinity")
+
+
+class Mask(NamedTuple):
+    name: str
+    bits: int
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Algorithm:
     status: Mapping[str, Cases]  # by the names in STATUS_PRIORITY
     loop: Loop | None = None
     # A flag with a mask here is set when the parity of those bits of its value is zero.
-    parities: Mapping[str, int] = field(default_factory=dict)
+    parities: Mapping[str, Mask] = field(default_factory=dict)
 
     @property
     def initial(self) -> Mapping[str, Value]:

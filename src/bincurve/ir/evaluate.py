@@ -39,7 +39,7 @@ def evaluate(algorithm: Algorithm, algebra: Algebra[E, C]) -> Outcome[E, C]:
     def flag(name: str) -> C:
         tested = known[algorithm.flags[name]]
         mask = algorithm.parities.get(name)
-        return algebra.has_even_parity(tested, mask) if mask else algebra.all_zero((tested,))
+        return algebra.has_even_parity(tested, mask.bits) if mask else algebra.all_zero((tested,))
 
     def compute(value: Value, variables: Mapping[str, E], position: int) -> E:
         args = [known[arg] for arg in value.args]

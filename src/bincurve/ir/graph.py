@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import ClassVar
 
 from bincurve.algebra.field import Field
 
@@ -18,6 +19,7 @@ KEY_CONDITIONS = (KEY_BIT, KEY_FLIP)
 class Op(Enum):
     INPUT = auto()
     CONSTANT = auto()
+    PARAMETER = auto()  # a constant of a curve that is chosen at run time
     CARRIED = auto()  # a loop variable as a round begins
     FINAL = auto()  # a loop variable after the last round
     INITIAL = auto()  # a loop variable's first value, as a copy of its own
@@ -26,6 +28,9 @@ class Op(Enum):
     POWER = auto()  # x^(2^number)
     CHOICE = auto()
     IF_ZERO = auto()  # its first argument if all from the third on are zero, else its second
+    # Where m is known, these are written out as products, powers and sums.
+    INVERSE = auto()
+    HALF_TRACE = auto()
 
 
 @dataclass(eq=False)
@@ -86,12 +91,14 @@ class Value:
 class Graph:
     """Builds values, folding constants, so that a = 0 or b = 1 costs nothing."""
 
+    is_parametric = False
+
     def __init__(self, field: Field) -> None:
         self.field = field
         self._values: dict[object, Value] = {}
         self._block = self._routine = ""
-        self.zero = self.constant(0, "0")
-        self.one = self.constant(field.one, "1")
+        self.zero = self.node(Op.CONSTANT, number=0).named("0")
+        self.one = self.node(Op.CONSTANT, number=field.one).named("1")
 
     def node(self, op: Op, *args: Value, number: int = 0, label: str = "") -> Value:
         key = op, frozenset(args) if op in (Op.ADD, Op.MUL) else args, number, label
@@ -160,6 +167,18 @@ class Graph:
     def if_zero(self, tested: tuple[Value, ...], then: Value, otherwise: Value) -> Value:
         """A choice within the cycle, which only the direct datapath can make."""
         return self.node(Op.IF_ZERO, then, otherwise, *tested)
+
+
+class ParametricGraph(Graph):
+    """The same for every curve: a constant is known by its name alone, and m is not known."""
+
+    is_parametric = True
+    _ROOTS: ClassVar = {"a": "sqrt_a", "sqrt_b": "c"}  # so that fewer need be stored
+
+    def constant(self, number: int, name: str = "const") -> Value:
+        if name in self._ROOTS:
+            return self.constant(number, self._ROOTS[name]).square().named(name)
+        return self.node(Op.PARAMETER, label=name).named(name)
 
 
 def ancestry(roots: Iterable[Value], needs: Callable[[Value], Iterable[Value]]) -> list[Value]:

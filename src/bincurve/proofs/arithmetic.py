@@ -25,10 +25,29 @@ def verdicts(subject: Subject, units: Sequence[Unit]) -> Iterator[Verdict]:
         progress.report(f"proving {unit.kind}")
         script = [*subject.elaborate(folder.top), f"hierarchy -top {unit.module}", *TO_GATES]
         netlist = Gates(subject.run(script, ["gates.blif"]) / "gates.blif")
+        if unit.kind == "mul_word":
+            yield _word_product(netlist)
+            continue
         for on in folder.curves:
             for claim, problem in _UnitProof(unit, netlist, folder, on).findings():
                 title = f"{unit.kind} {claim.format(field=f'GF(2^{on.curve.m})')}"
                 yield Verdict(title, FAILED if problem else PROVED, problem or "")
+
+
+def _word_product(netlist: Gates) -> Verdict:
+    width = len(netlist.ports["a_i"])
+    forms, positions = FormCircuit(netlist, width), range(width)
+    a: list[Form] = [(0, 1 << i, 0, 0) for i in positions]
+    b: list[Form] = [(0, 0, 1 << j, 0) for j in positions]
+    terms = [
+        sum(1 << i * width + n - i for i in positions if n - i in positions)
+        for n in range(2 * width - 1)
+    ]
+    shown = forms.cycle(forms.any_state(), {"a_i": a, "b_i": b})[0].get("p_o")
+    is_right = shown == [(0, 0, 0, term) for term in terms]
+    return Verdict(
+        "mul_word is the carry-less product, for all words", PROVED if is_right else FAILED
+    )
 
 
 def _product_forms(field: Field) -> Iterator[Form]:

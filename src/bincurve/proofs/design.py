@@ -9,6 +9,7 @@ from typing import Any
 
 from bincurve.formats.manifest import Folder
 from bincurve.interface.buses import BUSES
+from bincurve.proofs import engine
 from bincurve.proofs.subject import Subject
 
 Module = Mapping[str, Any]  # as in Yosys's JSON
@@ -58,7 +59,7 @@ def survey(subject: Subject) -> Survey:
         return Survey([], [], problems)
     units = [
         Unit(path, kind, module, _parameters(modules[module]), tuple(modules[module]["ports"]))
-        for path, module in _instances(modules, folder.core)
+        for path, module in _instances(modules, folder.core or folder.top)
         if (kind := _kind(folder, path.rpartition(".")[2], modules[module]))
     ]
     return Survey(units, list(_missing(folder, units)), [])
@@ -73,11 +74,12 @@ def _instances(modules: Mapping[str, Module], parent: str) -> Iterator[tuple[str
 
 
 def _port_problems(folder: Folder, modules: Mapping[str, Module]) -> Iterator[str]:
-    expected = {folder.core: dict(folder.ports)}
+    expected = {folder.core: dict(folder.ports)} if folder.core else {}
+    inner = folder.core or engine.module_of(folder)
     if folder.bus:
-        cores = [path for path, module in _instances(modules, folder.top) if module == folder.core]
+        cores = [path for path, module in _instances(modules, folder.top) if module == inner]
         if len(cores) != 1:
-            yield f"{folder.top} holds {len(cores)} instances of {folder.core}"
+            yield f"{folder.top} holds {len(cores)} instances of {inner}"
             return
         signals = {signal.name: signal.width for signal in BUSES[folder.bus].signals}
         expected[folder.top] = {"clk_i": 1, "rst_i": 1, "irq_o": 1, **signals}

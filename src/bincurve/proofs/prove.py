@@ -1,6 +1,6 @@
 """Runs every proof on a folder's RTL."""
 
-from bincurve.proofs import arithmetic, design, safety, secrecy, timing
+from bincurve.proofs import arithmetic, design, engine, safety, secrecy, timing
 from bincurve.proofs.subject import FAILED, PROVED, Subject, Verdict
 
 _AS_DESCRIBED = "the RTL has the manifest's ports and arithmetic units"
@@ -12,10 +12,11 @@ def prove(subject: Subject) -> list[Verdict]:
     if found.port_problems:
         return [Verdict(_AS_DESCRIBED, FAILED, "; ".join(found.port_problems))]
     missing = "; ".join(found.missing_units)
-    return [
+    verdicts = [
         Verdict(_AS_DESCRIBED, FAILED if missing else PROVED, missing),
         *arithmetic.verdicts(subject, found.units),
-        *safety.verdicts(subject),
         *secrecy.verdicts(subject),
-        *timing.verdicts(subject, found.units),
     ]
+    if subject.folder.memory:
+        return [*verdicts, *engine.verdicts(subject)]
+    return [*verdicts, *safety.verdicts(subject), *timing.verdicts(subject, found.units)]

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from bincurve.formats.manifest import Folder
 from bincurve.interface import registers as regmap
 from bincurve.interface.buses import BUSES
+from bincurve.proofs import engine
 from bincurve.proofs.gates import ONE, TO_GATES, ZERO, Gates
 from bincurve.proofs.subject import (
     DOES_NOT_HOLD,
@@ -25,6 +26,12 @@ from bincurve.tools import progress, yosys
 _WRAPPER = "the wrapper passes K and ENTROPY to the core, and nowhere else"
 _PROGRAM = "the program keeps the scalar out of its results"
 _SECRETS = (regmap.K, regmap.ENTROPY)
+# These ports always carry the bus's data, but mean something only while another is high.
+_MEANINGFUL_WITH = {
+    "program_address_i": "program_write_i",
+    "program_data_i": "program_write_i",
+    "entry_i": "start_i",
+}
 _EXPRESSIONS = {
     "BUF": "{0}",
     "NOT": "!{0}",
@@ -48,13 +55,14 @@ def verdicts(subject: Subject) -> Iterator[Verdict]:
 def _wrapper(subject: Subject) -> Verdict:
     folder = subject.folder
     progress.report("proving the wrapper")
+    core = folder.core or engine.module_of(folder)
     script = [
         *subject.elaborate(folder.top),
-        f"blackbox {folder.core}",
+        f"blackbox {core}",
         f"hierarchy -top {folder.top}",
         *yosys.FLATTEN_ALL,
         # The core's ports become the wrapper's, so that the core may do anything.
-        f"expose -evert t:{folder.core}",
+        f"expose -evert t:{core}",
         *TO_GATES,
     ]
     netlist = Gates(subject.run(script, ["gates.blif"]) / "gates.blif")
@@ -68,7 +76,7 @@ def _wrapper(subject: Subject) -> Verdict:
 def _miter(folder: Folder, netlist: Gates) -> str:
     assert folder.bus
     bus = BUSES[folder.bus]
-    endings = tuple(f".{register.port}" for register in _SECRETS)
+    endings = (".word_i",) if folder.memory else tuple(f".{each.port}" for each in _SECRETS)
     to_core = [port for port in netlist.outputs if port.endswith(endings)]
     secret = netlist.flip_flops_behind(net for port in to_core for net in netlist.ports[port])
     driven = {gate.output for gate in netlist.gates}
@@ -94,14 +102,14 @@ def _miter(folder: Folder, netlist: Gates) -> str:
             second = f"to_secret && address[6:2] < {words} ? b[{net}] : a[{net}]"
         lines.append(f"assign p{net} = a[{net}], q{net} = {second};")
 
-    # These two always carry the bus's data, but mean something only with program_write_i.
-    program = [p for p in netlist.outputs if p.endswith((".program_address_i", ".program_data_i"))]
-    shown = [port for port in netlist.outputs if port not in (*to_core, *program)]
+    gated = [port for port in netlist.outputs if port.rpartition(".")[2] in _MEANINGFUL_WITH]
+    shown = [port for port in netlist.outputs if port not in (*to_core, *gated)]
     public = [net for port in shown for net in netlist.ports[port]]
     public += [d for q, d in netlist.flip_flops.items() if q not in secret]
     terms = [f"COPY{net}" for net in public]
-    for port in program:
-        (write,) = netlist.ports[f"{port.rpartition('.')[0]}.program_write_i"]
+    for port in gated:
+        instance, _, name = port.rpartition(".")
+        (write,) = netlist.ports[f"{instance}.{_MEANINGFUL_WITH[name]}"]
         terms += [f"COPY{net} & COPY{write}" for net in netlist.ports[port]]
     first, second = (", ".join(terms).replace("COPY", copy) for copy in "pq")
     return "\n".join([*lines, f"assign same = {{{first}}} == {{{second}}};", "endmodule\n"])

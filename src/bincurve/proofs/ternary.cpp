@@ -4,7 +4,9 @@
 // where the last two have a character for each net. From that state it runs LIMIT cycles, or up to
 // and including the first in which the watched nets differ from QUIET. It answers with the count,
 // the watched nets in the last cycle, and the new state. State 0 is all X; equal states have one
-// number.
+// number. A RAM with one write port and two read ports may stand beside the gates; then
+//   fill CELLS     gives the state with that content, and X in every flip-flop
+//   show STATE     gives its content
 #include <cstdint>
 #include <iostream>
 #include <queue>
@@ -59,9 +61,46 @@ void settle() {
   }
 }
 
+struct Ram {
+  std::vector<int> lanes, write_address, word, read_address[2], read_word[2];
+  std::string cells;
+} ram;
+
+// -1 if a bit of it is X.
+long address_on(const std::vector<int> &nets) {
+  long address = 0;
+  for (size_t bit = 0; bit < nets.size(); bit++) {
+    if (values[nets[bit]] == X) return -1;
+    address |= long(values[nets[bit]]) << bit;
+  }
+  return address;
+}
+
+// A word that is read in the cycle of its write is X.
+void ram_edge(std::vector<std::pair<int, uint8_t>> &changes) {
+  const size_t width = ram.word.size(), lane_width = width / ram.lanes.size();
+  const long written = address_on(ram.write_address);
+  for (size_t bit = 0; bit < width; bit++) {
+    const uint8_t enable = values[ram.lanes[bit / lane_width]];
+    const char value = "01X"[values[ram.word[bit]]];
+    if (enable == 1 && written >= 0) ram.cells[written * width + bit] = value;
+    else if (enable != 0)
+      for (size_t cell = bit; cell < ram.cells.size(); cell += width) ram.cells[cell] = 'X';
+  }
+  for (int port = 0; port < 2; port++) {
+    const long read = address_on(ram.read_address[port]);
+    const bool unknown = read < 0 || (read == written && address_on(ram.lanes) != 0);
+    for (size_t bit = 0; bit < width; bit++) {
+      const char cell = unknown ? 'X' : ram.cells[read * width + bit];
+      changes.emplace_back(ram.read_word[port][bit], cell == 'X' ? X : cell - '0');
+    }
+  }
+}
+
 void clock_edge() {
   static std::vector<std::pair<int, uint8_t>> changes;
   changes.clear();
+  if (!ram.lanes.empty()) ram_edge(changes);
   for (auto [q, d] : flip_flops)
     if (values[q] != values[d]) changes.emplace_back(q, values[d]);
   for (auto [q, value] : changes) set(q, value);
@@ -111,19 +150,39 @@ int main() {
   const std::vector<int> driven = read_nets(), watched = read_nets();
   std::vector<int> state_nets;
   for (auto [q, d] : flip_flops) state_nets.push_back(q);
+  ram.lanes = read_nets(), ram.write_address = read_nets(), ram.word = read_nets();
+  for (int port = 0; port < 2; port++) {
+    ram.read_address[port] = read_nets(), ram.read_word[port] = read_nets();
+    state_nets.insert(state_nets.end(), ram.read_word[port].begin(), ram.read_word[port].end());
+  }
+  ram.cells.assign(ram.word.size() << ram.write_address.size(), 'X');
 
   std::unordered_map<std::string, size_t> numbers;
   std::vector<const std::string *> states;
   auto number_of_state = [&] {
-    const auto [entry, is_new] = numbers.emplace(show(state_nets), states.size());
+    const auto [entry, is_new] = numbers.emplace(show(state_nets) + ram.cells, states.size());
     if (is_new) states.push_back(&entry->first);
     return entry->second;
   };
   number_of_state();
 
-  uint64_t state, limit;
-  for (std::string inputs, quiet; std::cin >> state >> limit >> inputs >> quiet;) {
-    drive(state_nets, *states[state]);
+  for (std::string first, second; std::cin >> first >> second;) {
+    if (first == "fill") {
+      drive(state_nets, *states[0]);
+      ram.cells = second;
+      std::cout << '@' << number_of_state() << std::endl;
+      continue;
+    }
+    if (first == "show") {
+      std::cout << '@' << states[std::stoul(second)]->substr(state_nets.size()) << std::endl;
+      continue;
+    }
+    const std::string &state = *states[std::stoul(first)];
+    const uint64_t limit = std::stoull(second);
+    std::string inputs, quiet;
+    std::cin >> inputs >> quiet;
+    drive(state_nets, state);
+    ram.cells = state.substr(state_nets.size());
     drive(driven, inputs);
     uint64_t count = 0;
     std::string seen;

@@ -8,6 +8,8 @@ from bincurve.proofs.gates import KINDS, Gates
 from bincurve.tools import compiler, process
 
 ANY_STATE = 0
+# The ports of a RAM that has been cut out of the netlist, in the order that ternary.cpp reads them.
+RAM_PORTS = ("write_i", "write_address_i", "word_i", "a_address_i", "a_o", "b_address_i", "b_o")
 
 
 class Run(NamedTuple):
@@ -22,7 +24,12 @@ def bits(value: int, width: int) -> str:
 
 class Ternary:
     def __init__(
-        self, talk: process.Dialogue, netlist: Gates, driven: Sequence[str], watched: Sequence[str]
+        self,
+        talk: process.Dialogue,
+        netlist: Gates,
+        driven: Sequence[str],
+        watched: Sequence[str],
+        ram: str,
     ) -> None:
         self._talk = talk
         self._driven = {port: len(netlist.ports[port]) for port in driven}
@@ -31,10 +38,17 @@ class Ternary:
         for kind, output, inputs in netlist.gates:
             lines.append(" ".join(map(str, (KINDS.index(kind), output, *(*inputs, 0, 0)[:3]))))
         lines += [f"{q} {d}" for q, d in netlist.flip_flops.items()]
-        for ports in (driven, watched):
+        for ports in (driven, watched, *([f"{ram}.{port}"] for port in RAM_PORTS)):
             nets = [net for port in ports for net in netlist.ports[port]]
             lines.append(" ".join(map(str, (len(nets), *nets))))
         talk.send("\n".join(lines))
+
+    def state_with(self, cells: str) -> int:
+        """With this in the RAM, word by word, and X in every flip-flop."""
+        return int(self._talk.ask(f"fill {cells}"))
+
+    def cells(self, state: int) -> str:
+        return self._talk.ask(f"show {state}").strip()
 
     def run(
         self, state: int, inputs: Mapping[str, str], limit: int, quiet: Mapping[str, str]
@@ -53,8 +67,11 @@ class Ternary:
 
 
 @contextmanager
-def simulating(netlist: Gates, driven: Sequence[str], watched: Sequence[str]) -> Iterator[Ternary]:
+def simulating(
+    netlist: Gates, driven: Sequence[str], watched: Sequence[str], ram: str = ""
+) -> Iterator[Ternary]:
+    """`ram` is the instance name of the RAM, if there is one."""
     source = compiler.package_files(__package__, "ternary.cpp")
     program = compiler.shared_build(source, ["-O2"], compiler.PROGRAM, "building the prover")
     with process.dialogue([program], "the prover") as talk:
-        yield Ternary(talk, netlist, driven, watched)
+        yield Ternary(talk, netlist, driven, watched, ram)

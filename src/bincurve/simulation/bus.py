@@ -10,7 +10,7 @@ from bincurve.formats.manifest import Folder
 from bincurve.interface.buses import BUSES
 from bincurve.simulation import build
 from bincurve.simulation.harness import Harness
-from bincurve.tools import process
+from bincurve.tools import cache, process
 
 ALL_STROBES = 0xF
 
@@ -74,12 +74,14 @@ class Bus:
 
 
 @contextmanager
-def connected(folder: Folder, waves: Path | None = None) -> Iterator[Bus]:
+def connected(
+    folder: Folder, waves: Path | None = None, rtl: cache.Files | None = None
+) -> Iterator[Bus]:
     """The top, just after one cycle of reset."""
     assert folder.bus
     bus = BUSES[folder.bus]
     inputs, outputs = {"rst_i": 1, **bus.widths("input")}, {**bus.widths("output"), "irq_o": 1}
     harness = Harness(folder.top, inputs, outputs)
-    command = build.simulator(folder.rtl(), harness, "bus_bench.cpp", waves)
+    command = build.simulator(rtl or folder.rtl(), harness, "bus_bench.cpp", waves)
     with process.dialogue(command, "the simulation of the top") as bench:
         yield Bus(bench)

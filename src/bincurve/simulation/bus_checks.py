@@ -8,7 +8,7 @@ from bincurve.formats.manifest import CoreCurve
 from bincurve.interface import isa
 from bincurve.interface import registers as regmap
 from bincurve.interface.operations import MULTIPLY
-from bincurve.interface.ports import IDLE_WITHIN, OK
+from bincurve.interface.ports import IDLE_WITHIN, INVALID, OK
 from bincurve.simulation import cases
 from bincurve.simulation.bus import Mismatch
 from bincurve.simulation.cases import Case
@@ -40,6 +40,9 @@ class BusChecks:
         yield "abort", lambda: self.interruptions(self.host.abort)
         yield "reset", lambda: self.interruptions(self.host.reset)
         yield "reset during a write", self.reset_during_write
+        if self.host.folder.memory:
+            yield "accesses during the wipe", self.accesses_during_wipe
+            yield "a command before any curve", self.command_without_curve
 
     def _expect(self, reply: Reply, case: Case) -> None:
         if problem := cases.wrong_result(case, reply):
@@ -236,8 +239,29 @@ class BusChecks:
                 host.load(self.case.request)
                 host.bus.reset_during_write(register.offset, 1, cycle)
                 host.model.reset()
+                host.await_wipe()
                 host.read_all()
         self._run()
+
+    def accesses_during_wipe(self) -> None:
+        """One to a wipe, since the shortest lasts little longer."""
+        host = self.host
+        for register in (regmap.STATUS, regmap.X, regmap.RESULT_X, regmap.CONSTANTS, regmap.K):
+            host.load(self.case.request)
+            if register is regmap.RESULT_X:
+                self._run()
+            with host.bus.prompt():
+                host.put(regmap.COMMAND, regmap.COMMAND_ABORT.value)
+                host.read(register.offset)
+                host.write(register.offset, 1)
+            host.await_wipe()
+            host.read_all()
+        self._without_scalar()
+
+    def command_without_curve(self) -> None:
+        self.host.put(regmap.IRQ_ENABLE, 1)
+        self.host.start()
+        self._finish(replace(self.case, status=INVALID, point=None))
 
     def loaded_program(self) -> None:
         """It jumps to an address with each bit set, and gives -P. The old program is lost."""

@@ -117,9 +117,9 @@ def mixed_cases(on: CoreCurve, random: Random) -> Iterator[Case]:
 
 
 def too_wide_cases(folder: Folder, curves: Sequence[CoreCurve], random: Random) -> Iterator[Case]:
-    """For a core with several curves. Only the operands that an operation takes must fit."""
-    for on, operation in product(curves, folder.operations):
-        bits = {1 << on.curve.m, 1 << folder.m - 1} if folder.m > on.curve.m else set()
+    """On a curve that is narrower than the ports, the operands that are taken must fit it."""
+    for on, operation in product([on for on in curves if on.curve.m < folder.m], folder.operations):
+        bits = {1 << on.curve.m, 1 << folder.m - 1}
         case = random_case("", on, random, operation)
         inputs = {p: v for p, v in case.request.inputs().items() if p in Operands().by_port()}
         for port, bit in product(sorted(inputs.keys() & folder.ports.keys()), sorted(bits)):

@@ -1,4 +1,4 @@
-"""Runs requests through the ports of a generated folder's core."""
+"""Runs requests through the ports of a generated folder's core, or its bus if it has none."""
 
 import os
 import secrets
@@ -11,8 +11,9 @@ from bincurve.errors import BadInput, CheckFailed
 from bincurve.formats import manifest, operands
 from bincurve.interface.operations import MULTIPLY
 from bincurve.interface.ports import ACCEPT_WITHIN, IDLE_WITHIN
-from bincurve.simulation import build
+from bincurve.simulation import build, bus
 from bincurve.simulation.harness import Harness
+from bincurve.simulation.host import Host
 from bincurve.simulation.requests import Reply, Request, Result, decode, patience
 from bincurve.tools import process
 
@@ -32,7 +33,7 @@ class Simulation:
         self._max_cycles = max_cycles
         inputs = {name: width for name, width in folder.ports.items() if name.endswith("_i")}
         outputs = {name: width for name, width in folder.ports.items() if name not in inputs}
-        self._harness = Harness(folder.core, inputs, outputs)
+        self._harness = Harness(folder.core or folder.top, inputs, outputs)
         self._rtl = folder.rtl()
 
     def multiply(
@@ -61,6 +62,19 @@ class Simulation:
         return reply.result
 
     def _run(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        return self._on_ports(requests) if self._folder.core else self._on_bus(requests)
+
+    def _on_bus(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        with bus.connected(self._folder, self._waves, self._rtl) as top:
+            host = Host(self._folder, top, self._max_cycles)
+            for request in requests:
+                try:
+                    yield host.run(request)
+                except bus.Mismatch as mismatch:
+                    yield Reply(problem=str(mismatch))
+                    host.reset()
+
+    def _on_ports(self, requests: Sequence[Request]) -> Iterator[Reply]:
         command = build.simulator(self._rtl, self._harness, "core_bench.cpp", self._waves)
         lines = [*self._program_lines(), *map(self._line, requests)]
         with process.fed(command, "the simulation", lines) as bench:

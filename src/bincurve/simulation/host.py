@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil
 
-from bincurve.formats.manifest import Folder
+from bincurve.formats.manifest import CoreCurve, Folder
 from bincurve.interface import registers as regmap
 from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.interface.ports import IDLE_WITHIN
@@ -12,19 +12,24 @@ from bincurve.simulation.bus import ALL_STROBES, Bus, Mismatch, Response
 from bincurve.simulation.register_model import RegisterModel
 from bincurve.simulation.requests import Reply, Request, decode, patience
 
-# IRQ_STATUS is set by the edge after the one that raises the core's out_valid_o.
-_INTERRUPT_DELAY = 1
-
 
 class Host:
     def __init__(self, folder: Folder, bus: Bus, max_cycles: int | None = None) -> None:
         self.folder, self.bus, self.model = folder, bus, RegisterModel(folder)
         self.words = ceil(folder.m / 32)
         self._max_cycles = max_cycles
+        self.await_wipe()
 
     def reset(self) -> None:
         self.bus.reset()
         self.model.reset()
+        self.await_wipe()
+
+    def await_wipe(self) -> None:
+        """After an abort or a reset, a core with its operands in RAM is busy for a while."""
+        if self.folder.memory:
+            self.bus.idle(self.folder.memory.wipe_cycles)
+            self.model.end_wipe()
 
     def read(self, address: int) -> None:
         what = f"a read of {self.model.name_of(address)}"
@@ -47,6 +52,18 @@ class Host:
         if not self.model.busy and response.irq != self.model.irq:
             raise Mismatch(f"irq_o is {'high' if response.irq else 'low'} after {what}")
 
+    def load_curve(self, on: CoreCurve) -> None:
+        """Unless the model shows that it is there, or it is built in."""
+        memory = self.folder.memory
+        if memory is None:
+            return
+        constants, window_bits = memory.constants[on.index], 32 * regmap.WINDOW_WORDS
+        whole = sum(value << window_bits * index for index, value in enumerate(constants))
+        if self.model.values[regmap.CONSTANTS] != whole:
+            for index, address in enumerate(regmap.CONSTANTS.addresses):
+                if index % regmap.WINDOW_WORDS < memory.constant_words:
+                    self.write(address, whole >> 32 * index & 0xFFFFFFFF)
+
     def put(self, register: Register, value: int) -> None:
         for index, address in enumerate(register.addresses[: self.words]):
             self.write(address, value >> 32 * index & 0xFFFFFFFF)
@@ -62,9 +79,11 @@ class Host:
             self.put(regmap.PROGRAM, address << 16 | word)
 
     def load(self, request: Request, *, but: Register | None = None) -> None:
+        self.load_curve(request.on)
         inputs = request.inputs()
         for register in self.model.registers:
-            if register.port in inputs and register.access != "r" and register is not but:
+            is_operand = register.port in inputs and register.access != "r"
+            if is_operand and register is not but:
                 self.put(register, inputs[register.port] % (1 << self.folder.ports[register.port]))
 
     def start(self, operation: Operation = MULTIPLY) -> None:
@@ -73,6 +92,7 @@ class Host:
 
     def abort(self) -> None:
         self.put(regmap.COMMAND, regmap.COMMAND_ABORT.value)
+        self.await_wipe()
 
     def wait(self, request: Request) -> Response:
         """Until the interrupt, or for as long as the request may take."""
@@ -83,7 +103,8 @@ class Host:
         waited = self.wait(request)
         if not waited.irq:
             raise Mismatch(f"no interrupt after {waited.cycles} cycles")
-        return self.collect(request, waited.cycles - _INTERRUPT_DELAY)
+        # IRQ_STATUS is set by the edge after the one that raises a core's out_valid_o.
+        return self.collect(request, waited.cycles - (1 if self.folder.core else 0))
 
     def collect(self, request: Request, cycles: int) -> Reply:
         """The result is read once to learn it; from then on the model holds the top to it."""

@@ -15,17 +15,18 @@ class RegisterModel:
         self._folder = folder
         self.registers = regmap.present(folder.ports, folder.register_revision)
         self._by_address = {address: r for r in self.registers for address in r.addresses}
+        memory, curves = folder.memory, [on.curve for on in folder.curves]
         self._constants = {
             regmap.ID: regmap.IDENTITY,
             regmap.VERSION: regmap.MAP_VERSION,
-            regmap.FIELD: len(folder.curves) << 16 | folder.m,
-            regmap.CURVE_ID: regmap.curve_id([on.curve for on in folder.curves], folder.ports),
-            regmap.OPERATIONS: sum(1 << operation.code for operation in folder.operations),
+            regmap.FIELD: (0 if memory else len(folder.curves)) << 16 | folder.m,
+            regmap.CURVE_ID: memory.curve_id if memory else regmap.curve_id(curves, folder.ports),
+            regmap.OPERATIONS: sum(1 << operation.code for operation in folder.commands),
             regmap.FEATURES: regmap.features(
                 folder.ports, normal_basis=folder.normal_basis, constant_time=folder.constant_time
             ),
         }
-        self.commands = [operation.command for operation in folder.operations]
+        self.commands = [operation.command for operation in folder.commands]
         self.values: dict[Register, int] = {}
         self.reset()
 
@@ -46,6 +47,13 @@ class RegisterModel:
 
     def reset(self) -> None:
         self.values = dict.fromkeys(self.registers, 0) | self._constants
+        self._begin_wipe()
+
+    def _begin_wipe(self) -> None:
+        self.values[regmap.STATUS] = regmap.STATUS_BUSY if self._folder.memory else 0
+
+    def end_wipe(self) -> None:
+        self.values[regmap.STATUS] = 0
 
     def finish(self, outputs: Mapping[str, int]) -> None:
         """The core has put these values on its result ports."""
@@ -59,7 +67,8 @@ class RegisterModel:
         if register is None:
             self.values[regmap.ERROR] = regmap.ERROR_UNMAPPED.value
             return None
-        if register.access == "w":
+        # A RAM's ports are the core's while it is busy.
+        if register.access == "w" or (register.is_window and self.busy and self._folder.memory):
             return 0
         return self.values[register] >> 8 * (address - register.offset & ~3) & 0xFFFFFFFF
 
@@ -113,4 +122,6 @@ class RegisterModel:
             if register.is_window and (aborts or register.access != "rw"):
                 self.values[register] = 0
         self.values |= {regmap.ERROR: 0, regmap.IRQ_STATUS: 0}
-        self.values[regmap.STATUS] = 0 if aborts else regmap.STATUS_BUSY
+        self.values[regmap.STATUS] = regmap.STATUS_BUSY
+        if aborts:
+            self._begin_wipe()

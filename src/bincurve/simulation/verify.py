@@ -57,7 +57,9 @@ def verify(
         verifier.vectors += found
         verifier.summary.skipped += others
     results = verifier.result_cases(random_cases)
-    verifier.check_core(results)
+    if folder.core:
+        verifier.check_core(results)
+    verifier.check_vectors()
     if folder.bus:
         with bus.connected(folder) as top:
             verifier.check_top(Host(folder, top, max_cycles), results)
@@ -94,8 +96,7 @@ class _Verifier:
     def result_cases(self, random_cases: int) -> list[Case]:
         progress.report("working out the expected answers")
         planned = [case for on in self.curves for case in cases.edge_cases(on, self.random)]
-        if len(self.folder.curves) > 1:
-            planned += cases.too_wide_cases(self.folder, self.curves, self.random)
+        planned += cases.too_wide_cases(self.folder, self.curves, self.random)
         for index in range(random_cases):
             progress.report(f"answer {index + 1} of {random_cases}")
             title = f"random case {index}"
@@ -119,6 +120,8 @@ class _Verifier:
         for index, problem in enumerate(self._on_ports(planned)):
             progress.report(f"case {index + 1} of {len(planned)}")
             self.summary.record(planned[index].title, problem)
+
+    def check_vectors(self) -> None:
         for first in range(0, len(self.vectors), _VECTORS_AT_ONCE):
             self._vectors_on_ports(range(first, min(first + _VECTORS_AT_ONCE, len(self.vectors))))
 

@@ -149,7 +149,7 @@ class Datapath:
         if isinstance(node, parts.ZeroTest):
             return f"{source}_a_zero" if node.of_operand else f"{source} == '0"
         masks = [
-            (entry, verilog.literal(algorithm.parities[flag], self._request.m))
+            (entry, verilog.literal(algorithm.parities[flag].bits, self._request.m))
             for entry, algorithm in self._plan.algorithms
             if flag in algorithm.parities
         ]

@@ -1,5 +1,5 @@
-// APB4 to the register block, with one wait state. A refused access gets PSLVERR.
-// For an APB3 requester, tie s_apb_pstrb to 4'hf and s_apb_pprot to 0.
+// APB4 to the register block, with one wait state for each cycle that the block takes.
+// A refused access gets PSLVERR. For an APB3 requester, tie s_apb_pstrb to 4'hf and s_apb_pprot to 0.
 module bincurve_apb (
     input  wire         clk_i,
     input  wire         rst_i,
@@ -18,6 +18,7 @@ module bincurve_apb (
     output logic [11:0] address_o,
     output logic [31:0] write_data_o,
     output logic [ 3:0] strobes_o,
+    input  wire         answered_i,
     input  wire  [31:0] read_data_i,
     input  wire         refused_i
 );
@@ -29,7 +30,7 @@ module bincurve_apb (
   assign {write_data_o, strobes_o} = {s_apb_pwdata, s_apb_pstrb};
 
   always_ff @(posedge clk_i) begin
-    if (rst_i || !access_o) {s_apb_pready, s_apb_pslverr, s_apb_prdata} <= '0;
+    if (rst_i || !access_o || !answered_i) {s_apb_pready, s_apb_pslverr, s_apb_prdata} <= '0;
     else {s_apb_pready, s_apb_pslverr, s_apb_prdata} <= {1'b1, refused_i, read_data_i};
   end
 endmodule

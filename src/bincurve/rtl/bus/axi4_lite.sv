@@ -1,5 +1,5 @@
-// AXI4-Lite to the register block, one access at a time. Every output is registered, and a
-// refused access gets SLVERR.
+// AXI4-Lite to the register block, one access at a time. No output follows an input within the cycle.
+// A refused access gets SLVERR.
 module bincurve_axi4_lite (
     input  wire         clk_i,
     input  wire         rst_i,
@@ -27,26 +27,28 @@ module bincurve_axi4_lite (
     output logic [11:0] address_o,
     output logic [31:0] write_data_o,
     output logic [ 3:0] strobes_o,
+    input  wire         answered_i,
     input  wire  [31:0] read_data_i,
     input  wire         refused_i
 );
-  logic wants_write, wants_read, unused_protection;
+  logic wants_write, wants_read, goes_on, reads_q, unused_protection;
 
   // A write's response blocks the next write for a cycle, so reads cannot starve.
-  assign wants_write = s_axi_awvalid && s_axi_wvalid && !s_axi_awready && !s_axi_bvalid;
-  assign wants_read = s_axi_arvalid && !s_axi_arready && !s_axi_rvalid;
+  assign wants_write = s_axi_awvalid && s_axi_wvalid && !write_o && !s_axi_bvalid;
+  assign wants_read = s_axi_arvalid && !reads_q && !s_axi_rvalid;
   assign unused_protection = ^{s_axi_awprot, s_axi_arprot};
 
-  assign s_axi_wready = s_axi_awready;
-  assign access_o = s_axi_awready || s_axi_arready;
-  assign write_o = s_axi_awready;
+  assign access_o = write_o || reads_q;
+  assign goes_on = access_o && !answered_i;
+  assign {s_axi_awready, s_axi_wready} = {2{write_o && answered_i}};
+  assign s_axi_arready = reads_q && answered_i;
   assign address_o = write_o ? s_axi_awaddr : s_axi_araddr;
   assign write_data_o = s_axi_wdata;
   assign strobes_o = s_axi_wstrb;
 
   always_ff @(posedge clk_i) begin
-    s_axi_awready <= !rst_i && wants_write;
-    s_axi_arready <= !rst_i && wants_read && !wants_write;
+    if (rst_i) {write_o, reads_q} <= '0;
+    else if (!goes_on) {write_o, reads_q} <= {wants_write, wants_read && !wants_write};
 
     if (rst_i || (s_axi_bvalid && s_axi_bready)) {s_axi_bvalid, s_axi_bresp} <= '0;
     else if (s_axi_awready) {s_axi_bvalid, s_axi_bresp} <= {1'b1, refused_i, 1'b0};

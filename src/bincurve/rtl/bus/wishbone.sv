@@ -1,5 +1,5 @@
 // Wishbone B4, classic cycles, to the register block. wb_adr_i is a byte address. Each access
-// ends a cycle later, with ACK or, if it is refused, with ERR.
+// ends a cycle after the block answers, with ACK or, if it is refused, with ERR.
 module bincurve_wishbone (
     input  wire         clk_i,
     input  wire         rst_i,
@@ -17,6 +17,7 @@ module bincurve_wishbone (
     output logic [11:0] address_o,
     output logic [31:0] write_data_o,
     output logic [ 3:0] strobes_o,
+    input  wire         answered_i,
     input  wire  [31:0] read_data_i,
     input  wire         refused_i
 );
@@ -30,7 +31,7 @@ module bincurve_wishbone (
   assign wb_err_o = err_q && selected;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i || !access_o) {ack_q, err_q, wb_dat_o} <= '0;
+    if (rst_i || !access_o || !answered_i) {ack_q, err_q, wb_dat_o} <= '0;
     else {ack_q, err_q, wb_dat_o} <= {!refused_i, refused_i, read_data_i};
   end
 endmodule

@@ -1,0 +1,1 @@
+"""A word-wide processor over block RAM, which takes its curve at run time. Private."""

@@ -1,0 +1,57 @@
+// An accumulator of two words, which takes one carry-less product of words in a cycle.
+// The controls come with the RAM's addresses, a cycle before a_i and b_i; the sum is in word_o a
+// cycle after those.
+module bincurve_word_datapath #(
+    parameter int W = 8,
+    parameter int ROWS = 3,
+    parameter bit INTEGERS = 1'b1
+) (
+    input  wire          clk_i,
+    input  wire          clear_i,      // acts at once
+    input  wire          opens_i,      // a new column: the high word moves down first
+    input  wire          takes_a_i,    // the product is a_i b_i
+    input  wire          takes_low_i,  // the product is word_o b_i; with neither, it is zero
+    input  wire          low_only_i,   // the high word stays
+    input  wire          adds_i,       // in place of the product, word_o + a_i as integers
+    input  wire          subtracts_i,  // with adds_i, the difference
+    input  wire          lowest_i,     // with adds_i, no carry comes from a word below
+    input  wire          halves_i,     // word_o moves down a bit, and bit 0 of a_i comes in
+    input  wire  [W-1:0] a_i,
+    input  wire  [W-1:0] b_i,
+    output logic [W-1:0] word_o,
+    output logic         borrow_o      // of the last difference
+);
+  logic opens_q, takes_a_q, takes_low_q, low_only_q, adds_q, subtracts_q, lowest_q, halves_q;
+  logic carry_q, carry_in;
+  logic [W-1:0] factor;
+  logic [W-2:0] high_q;
+  logic [W:0] sum;
+  logic [2*W-2:0] product;
+
+  assign factor = (takes_a_q ? a_i : '0) | (takes_low_q ? word_o : '0);
+
+  bincurve_schoolbook #(.WA(W), .WB(W), .ROWS(ROWS)) u_product (
+      .a_i(factor), .b_i, .p_o(product)
+  );
+
+  assign carry_in = lowest_q ? subtracts_q : carry_q;
+  assign sum = {1'b0, word_o} + {1'b0, factor ^ {W{subtracts_q}}} + {{W{1'b0}}, carry_in};
+  assign borrow_o = INTEGERS && !carry_q;
+
+  always_ff @(posedge clk_i) begin
+    {opens_q, takes_a_q, takes_low_q, low_only_q} <= {opens_i, takes_a_i, takes_low_i, low_only_i};
+    {adds_q, subtracts_q, lowest_q, halves_q} <= {adds_i, subtracts_i, lowest_i, halves_i};
+
+    if (clear_i) word_o <= '0;
+    else if (INTEGERS && adds_q) word_o <= sum[W-1:0];
+    else if (INTEGERS && halves_q) word_o <= {factor[0], word_o[W-1:1]};
+    else word_o <= (opens_q ? {1'b0, high_q} : word_o) ^ product[W-1:0];
+
+    if (clear_i) high_q <= '0;
+    else if (!low_only_q) high_q <= (opens_q ? '0 : high_q) ^ product[2*W-2:W];
+
+    // Any other pass sets it, so that nothing of a secret stays here.
+    if (adds_q) carry_q <= sum[W];
+    else if (opens_q && lowest_q) carry_q <= 1'b1;
+  end
+endmodule

@@ -1,0 +1,34 @@
+"""Each example ends with an error unless outside code agrees with it."""
+
+import pytest
+
+from examples.dstu import run as dstu
+from examples.soc import run as soc
+from examples.zigbee import run as zigbee
+
+
+def test_the_example_system_and_openssl(tmp_path):
+    cycles = soc.exchange(tmp_path, "sect163k1", "word-serial", digit=16)
+    assert cycles["decompress"] <= 2_000_000
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("operations", "sign", "verify"), [("all", 40_000, 60_000), ("none", 2_000_000, 2_000_000)]
+)
+def test_the_cycles_of_a_signature(operations, sign, verify, tmp_path):
+    cycles = soc.exchange(tmp_path, "sect283k1", "balanced", operations=operations)
+    assert cycles["sign"] <= sign
+    assert cycles["verify"] <= verify
+
+
+@pytest.mark.slow
+def test_dstu(tmp_path, capsys):
+    dstu.main(tmp_path)
+    assert "accepts Bouncy Castle's signature" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_zigbee(tmp_path, capsys):
+    zigbee.main(tmp_path)
+    assert capsys.readouterr().out.count("86d58aaa998e2faefaf9fef49606543a") == 2
