@@ -60,14 +60,9 @@ endmodule
 
 
 def _with_mutants(folder: manifest.Folder, text: str, scratch: Path) -> manifest.Folder:
+    inputs, outputs = folder.ports_of(folder.top)
     if folder.bus:
-        bus = BUSES[folder.bus]
-        inputs = {"clk_i": 1, "rst_i": 1, **bus.widths("input")}
-        outputs = {"irq_o": 1, **bus.widths("output")}
         shutil.copytree(folder.path / "driver", scratch / "driver")
-    else:
-        inputs = {port: width for port, width in folder.ports.items() if port.endswith("_i")}
-        outputs = {port: width for port, width in folder.ports.items() if port not in inputs}
     (scratch / "all.sv").write_text(
         text + _wrapper(folder.top, inputs, outputs, scratch / "choice")
     )

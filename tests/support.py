@@ -12,6 +12,7 @@ import pyslang
 import bincurve
 from bincurve.algebra.affine import Group
 from bincurve.algebra.polynomial import PolynomialField
+from bincurve.catalogue.presets import PRESETS
 from bincurve.formats import manifest
 from bincurve.interface.answers import Operands
 from bincurve.interface.operations import Kind
@@ -51,6 +52,7 @@ def irreducible(m):
     return [poly for poly in shapes if PolynomialField(poly).is_irreducible()]
 
 
+WITH_PORTS = [name for name, preset in PRESETS.items() if not preset.loads_curves]
 TOY = small_curve((7, 1, 0), 1, 0x2B)
 # Even and odd m; a = 0, 1 and neither; b = 1 and not; middle terms above m/2.
 EXHAUSTIVE = [

@@ -28,3 +28,18 @@ def test_small_and_its_largest_wrapper(generate):
 def test_the_larger_presets(preset, limit, generate):
     folder = manifest.load(generate("B-163", preset))
     assert luts(folder, folder.core) <= limit
+
+
+@pytest.mark.parametrize(
+    ("options", "most_luts", "most_rams"),
+    [
+        ({}, 900, 4),
+        pytest.param({"operations": "all"}, 1_200, 6, marks=pytest.mark.slow),
+        pytest.param({"width": 32}, 1_600, 4, marks=pytest.mark.slow),
+    ],
+)
+def test_tiny(options, most_luts, most_rams, generate):
+    folder = manifest.load(generate("B-163", "tiny", max_m=257, **options))
+    figures = xc7.measure(folder, folder.top, DEFAULT_TIMEOUT)
+    assert figures["luts"] <= most_luts
+    assert figures["brams"] <= most_rams

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from support import (
     EXHAUSTIVE,
     TOY,
+    WITH_PORTS,
     assert_lint_clean,
     assert_right_everywhere,
     assert_verifies,
@@ -23,7 +24,6 @@ import bincurve
 from bincurve.algebra.affine import Group
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.catalogue.options import FABRICS
-from bincurve.catalogue.presets import PRESETS
 from bincurve.machine.parts import Multiplier
 
 NIST = [f"{kind}-{m}" for m in (163, 233, 283, 409, 571) for kind in "KB"]
@@ -33,7 +33,7 @@ def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", WITH_PORTS)
 @pytest.mark.parametrize("index", range(len(EXHAUSTIVE)))
 def test_every_scalar_on_every_point(preset, index, generate):
     path = generate(EXHAUSTIVE[index], preset, fabric=FABRICS[index])

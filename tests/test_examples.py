@@ -4,6 +4,7 @@ import pytest
 
 from examples.dstu import run as dstu
 from examples.soc import run as soc
+from examples.token import run as token
 from examples.zigbee import run as zigbee
 
 
@@ -32,3 +33,9 @@ def test_dstu(tmp_path, capsys):
 def test_zigbee(tmp_path, capsys):
     zigbee.main(tmp_path)
     assert capsys.readouterr().out.count("86d58aaa998e2faefaf9fef49606543a") == 2
+
+
+@pytest.mark.slow
+def test_the_token(tmp_path):
+    token.main(tmp_path)
+    assert (tmp_path / "token.bin").stat().st_size > 100_000

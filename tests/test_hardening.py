@@ -3,10 +3,9 @@
 import re
 
 import pytest
-from support import small_curve
+from support import WITH_PORTS, small_curve
 
 from benchmarks.faults import campaign
-from bincurve.catalogue.presets import PRESETS
 from bincurve.formats import manifest
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.requests import Request
@@ -29,7 +28,9 @@ def run_and_watch(path, tmp_path, k, **request):
     return reply.result, {name: wide or bit for wide, bit, name in pairs}, set(pairs)
 
 
-@pytest.mark.parametrize(("preset", "wipe"), [*((name, True) for name in PRESETS), ("fast", False)])
+@pytest.mark.parametrize(
+    ("preset", "wipe"), [*((name, True) for name in WITH_PORTS), ("fast", False)]
+)
 def test_the_idle_state_does_not_depend_on_the_key(preset, wipe, generate, tmp_path):
     path = generate(CURVE, preset, wipe=wipe, **AS_AT_FULL_SIZE.get(preset, {}))
     cycles = manifest.load(path).cycles

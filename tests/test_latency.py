@@ -11,6 +11,10 @@ from benchmarks.tables import LEONG_6, LEONG_7
 RECORDED = [
     ("fast", "B-163", {}, 1_103, 1_119),
     ("fast", "K-163", {}, 941, 960),
+    ("tiny", "B-163", {"max_m": 257}, 234_144, 260_000),
+    ("tiny", "dstu257pb", {"operations": "all"}, 713_427, 800_000),
+    ("tiny", "B-163", {"max_m": 257, "width": 32}, 101_892, 115_000),
+    ("tiny", "dstu257pb", {"width": 32}, 271_259, 310_000),
     ("small", "B-163", {}, 33_615, 36_000),
     ("balanced", "B-163", {}, 3_195, 3_400),
     ("fastest", "B-163", {}, 354, 360),

@@ -46,6 +46,8 @@ def reasons_to_refuse(curves, settings):
         reasons["normal basis"] = any(curve.m % 8 == 0 for curve in curves)
         reasons["ways is"] = settings["ways"] > m
         reasons["only by the program ladder"] = hardened and settings["program"] != "ladder"
+    elif "max-m" in settings:
+        reasons["but max-m is"] = settings["max-m"] != "auto" and settings["max-m"] < m
     elif "digit" in settings:
         digit = {"m/3": ceil(m / 3), "m/4": ceil(m / 4)}.get(settings["digit"], settings["digit"])
         reasons["interleaves anyway"] = interleaved

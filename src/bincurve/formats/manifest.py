@@ -121,6 +121,15 @@ class Folder:
     def operations(self) -> list[Operation]:
         return list(self.curves[0].latencies)
 
+    def ports_of(self, module: str) -> tuple[dict[str, int], dict[str, int]]:
+        """The inputs and the outputs of the core or of the top, with their widths."""
+        if self.bus and module == self.top:
+            bus = BUSES[self.bus]
+            inputs = {"clk_i": 1, "rst_i": 1, **bus.widths("input")}
+            return inputs, {**bus.widths("output"), "irq_o": 1}
+        inputs = {name: width for name, width in self.ports.items() if name.endswith("_i")}
+        return inputs, {name: width for name, width in self.ports.items() if name not in inputs}
+
     @property
     def commands(self) -> Sequence[Operation]:
         """Those that the RTL has, of which the curves may not have all."""
@@ -203,7 +212,7 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
         extras = Extras(entropy=memory.has_entropy)
         ports = {p.name: p.width for p in core_ports(entry("m", int), 1, memory.operations, extras)}
         ports[regmap.CONSTANTS.port] = 32
-    for name in (entry("name", str), entry("top", str), *ports, *([] if memory else [core])):
+    for name in (entry("name", str), entry("top", str), *ports, *([] if core is None else [core])):
         if not _IDENTIFIER.fullmatch(name):
             raise BadInput(f"{excerpt(name)} is not the name of a module or a port")
     if not all(type(width) is int and 0 < width <= MAX_DEGREE for width in ports.values()):

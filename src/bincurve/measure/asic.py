@@ -76,7 +76,7 @@ def measure(folder: Folder, liberty: Path, timeout: float) -> dict[str, Any]:
     sta = process.find("sta", "install OpenSTA, as with `apt install opensta`")
     tools = f"{yosys.version()}, OpenSTA {process.run([sta, '-version'], 'OpenSTA').strip()}"
     rtl = folder.rtl()
-    script, timing = _synthesis(rtl, folder.core), _timing(folder.core)
+    script, timing = _synthesis(rtl, folder.top), _timing(folder.top)
     inputs = rtl | {"cells.lib": library.encode(), "unit.v": _UNIT, "timing.tcl": timing.encode()}
 
     def make(work: Path) -> dict[str, Any]:

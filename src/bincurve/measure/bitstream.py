@@ -69,7 +69,9 @@ def patched(
     """The files of the routed design, with these words as its whole store."""
     random = Random(0)
     device, constraints = _board(folder, device, pcf)
-    harness = {"pins.sv": pins.source(folder.core, folder.ports).encode(), "pins.pcf": constraints}
+    assert folder.core
+    top_level = pins.source(folder.core, *folder.ports_of(folder.core))
+    harness = {"pins.sv": top_level.encode(), "pins.pcf": constraints}
     placeholder = _hex([random.getrandbits(16) for _ in store])
     inputs = logic_of(folder.rtl()) | harness | {"placeholder.hex": placeholder, "mux4.v": _MUX4}
     route = Route(ICE40, device, 1, inputs, _PACK_MULTIPLEXERS)

@@ -1,4 +1,4 @@
-"""A top level with a few pins: the core's wide ports hang on two shift registers."""
+"""A top level with a few pins: a module's wide ports hang on two shift registers."""
 
 from collections.abc import Mapping
 
@@ -9,12 +9,16 @@ _DIRECT = ("clk_i", "rst_i", "in_valid_i", "in_ready_o", "out_valid_o", "out_rea
 PINS = (*_DIRECT, "shift_i", "serial_i", "serial_o")
 
 
-def source(core: str, ports: Mapping[str, int]) -> str:
+def source(module: str, inputs: Mapping[str, int], outputs: Mapping[str, int]) -> str:
+    ports = {**inputs, **outputs}
     wide = {name: width for name, width in ports.items() if name not in _DIRECT}
-    inputs, outputs = ([name for name in wide if name.endswith(end)] for end in ("_i", "_o"))
-    in_width, out_width = (sum(wide[name] for name in names) for names in (inputs, outputs))
+    shifted_in, shifted_out = (
+        [name for name in side if name in wide] for side in (inputs, outputs)
+    )
+    in_width, out_width = (sum(map(wide.__getitem__, names)) for names in (shifted_in, shifted_out))
+    own_pins = [pin for pin in PINS if pin in ports or pin not in _DIRECT]
     declared = ",\n".join(
-        f"    {'input  wire ' if p.endswith('_i') else 'output logic'} {p}" for p in PINS
+        f"    {'input  wire ' if p.endswith('_i') else 'output logic'} {p}" for p in own_pins
     )
     wires = "".join(f"  logic [{width - 1}:0] {name};\n" for name, width in wide.items())
     return f"""\
@@ -28,13 +32,13 @@ module {TOP} (
 {wires}
   always_ff @(posedge clk_i) begin
     if (shift_i) request_q <= {{request_q[{in_width - 2}:0], serial_i}};
-    result_q <= shift_i ? result_q << 1 : {{{", ".join(outputs)}}};
+    result_q <= shift_i ? result_q << 1 : {{{", ".join(shifted_out)}}};
   end
 
-  assign {{{", ".join(inputs)}}} = request_q;
+  assign {{{", ".join(shifted_in)}}} = request_q;
   assign serial_o = result_q[{out_width - 1}];
 
   (* keep_hierarchy = "yes" *)
-  {core} {CORE_INSTANCE} ({", ".join(f".{name}" for name in ports)});
+  {module} {CORE_INSTANCE} ({", ".join(f".{name}" for name in ports)});
 endmodule
 """

@@ -57,6 +57,7 @@ def report(folder: Folder, target: Target, *, by_unit: bool = False) -> dict[str
         if folder.core and folder.bus:
             with_bus = xc7.measure(folder, folder.top, deadline.left())
             figures["bus_luts"] = with_bus["luts"] - figures["luts"]
+            figures["bus_ffs"] = with_bus["ffs"] - figures["ffs"]
         if by_unit:
             figures["units"] = xc7.luts_by_unit(folder, deadline.left())
     cycles = simulated_cycles(folder)

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -102,11 +103,14 @@ class Route:
         self.tools = f"{yosys.version()}, {version}"
         self.key = "\n".join([self.tools, *self.script, *self.flags])
 
+    def synthesise(self, work: Path, timeout: float) -> dict[str, Any]:
+        progress.report(f"synthesising for {self.family.name}")
+        yosys.run(self.script, "synthesis", work, timeout)
+        return self._area(Netlist(work / "netlist.json", pins.TOP))
+
     def run(self, work: Path, timeout: float, *more_flags: str) -> dict[str, Any]:
         deadline = process.Deadline(timeout)
-        progress.report(f"synthesising for {self.family.name}")
-        yosys.run(self.script, "synthesis", work, deadline.left())
-        area = self._area(Netlist(work / "netlist.json", pins.TOP))
+        area = self.synthesise(work, deadline.left())
         progress.report(f"placing and routing on {self.device}")
         files = ["--json", "netlist.json", "--report", "report.json", *more_flags]
         try:
@@ -187,6 +191,18 @@ def _signal(name: str) -> str:
 def measure(
     folder: Folder, family: Family, device: str | None, seed: int, timeout: float
 ) -> dict[str, Any]:
-    inputs = folder.rtl() | {"pins.sv": pins.source(folder.core, folder.ports).encode()}
-    route = Route(family, device, seed, inputs)
-    return cache.figures(family.name, route.key, inputs, lambda work: route.run(work, timeout))
+    """Of the top, which ships. A wrapped core's share is from a synthesis of its own."""
+    deadline = process.Deadline(timeout)
+
+    def on_pins(module: str) -> Route:
+        harness = pins.source(module, *folder.ports_of(module)).encode()
+        return Route(family, device, seed, folder.rtl() | {"pins.sv": harness})
+
+    top = on_pins(folder.top)
+    figures = cache.figures(family.name, top.key, top.inputs, partial(top.run, timeout=timeout))
+    if folder.core and folder.bus:
+        core = on_pins(folder.core)
+        synthesise = partial(core.synthesise, timeout=deadline.left())
+        share = cache.figures(family.name, f"area\n{core.key}", core.inputs, synthesise)
+        figures |= {"core_luts": share["luts"], "core_ffs": share["ffs"]}
+    return figures

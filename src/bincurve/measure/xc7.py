@@ -37,6 +37,8 @@ _UNITS = {
     "key": "key",
     "guard": "guard",
     "residue": "arithmetic mod n",
+    "scanner": "control",
+    "engine": "RAM ports",
 }
 
 
@@ -78,7 +80,8 @@ def measure(folder: Folder, top: str, timeout: float) -> dict[str, Any]:
         return {
             "luts": _luts(kinds),
             "ffs": sum(count for kind, count in kinds.items() if kind.startswith("FD")),
-            "brams": sum(count for kind, count in kinds.items() if kind.startswith("RAMB")),
+            "brams": kinds["RAMB18E1"] + 2 * kinds["RAMB36E1"],
+            "dsps": kinds["DSP48E1"],
             "lut_levels": netlist.depth(_arcs),
             "cells": dict(sorted(kinds.items())),
             "tool": yosys.version(),
@@ -89,16 +92,16 @@ def measure(folder: Folder, top: str, timeout: float) -> dict[str, Any]:
 
 def luts_by_unit(folder: Folder, timeout: float) -> dict[str, int]:
     """From a second synthesis that keeps the units apart, so the sum is a little different."""
-    rtl = folder.rtl()
+    rtl, top = folder.rtl(), folder.core or folder.top
     units = " ".join(f"c:u_{instance}" for instance in _UNITS)
-    keep = [f"hierarchy -top {folder.core}", f"setattr -set keep_hierarchy 1 {units}"]
-    script = _synthesis(rtl, folder.core, *keep)
+    keep = [f"hierarchy -top {top}", f"setattr -set keep_hierarchy 1 {units}"]
+    script = _synthesis(rtl, top, *keep)
 
     def make(work: Path) -> dict[str, Any]:
         progress.report("synthesising each unit for xc7")
         yosys.run(script, "synthesis", work, timeout)
         luts: Counter[str] = Counter()
-        for cell in Netlist(work / "netlist.json", folder.core).cells:
+        for cell in Netlist(work / "netlist.json", top).cells:
             inside = (unit for name, unit in _UNITS.items() if f"u_{name.rstrip('*')}" in cell.name)
             luts[next(inside, "ports")] += _LUTS_IN.get(cell.kind, 0)
         return dict(luts.most_common())

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from bincurve.errors import BadInput, CheckFailed
 from bincurve.formats.manifest import Folder
-from bincurve.interface.buses import BUSES
 from bincurve.simulation import build
 from bincurve.simulation.harness import Harness
 from bincurve.tools import cache, process
@@ -78,10 +77,7 @@ def connected(
     folder: Folder, waves: Path | None = None, rtl: cache.Files | None = None
 ) -> Iterator[Bus]:
     """The top, just after one cycle of reset."""
-    assert folder.bus
-    bus = BUSES[folder.bus]
-    inputs, outputs = {"rst_i": 1, **bus.widths("input")}, {**bus.widths("output"), "irq_o": 1}
-    harness = Harness(folder.top, inputs, outputs)
+    harness = Harness(folder.top, *folder.ports_of(folder.top))
     command = build.simulator(rtl or folder.rtl(), harness, "bus_bench.cpp", waves)
     with process.dialogue(command, "the simulation of the top") as bench:
         yield Bus(bench)

@@ -31,9 +31,8 @@ class Simulation:
         """A `program` is written through the program port before each run."""
         self._folder, self._waves, self._program = folder, waves, program
         self._max_cycles = max_cycles
-        inputs = {name: width for name, width in folder.ports.items() if name.endswith("_i")}
-        outputs = {name: width for name, width in folder.ports.items() if name not in inputs}
-        self._harness = Harness(folder.core or folder.top, inputs, outputs)
+        module = folder.core or folder.top
+        self._harness = Harness(module, *folder.ports_of(module))
         self._rtl = folder.rtl()
 
     def multiply(

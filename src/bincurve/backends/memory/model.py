@@ -24,7 +24,7 @@ class Run:
         self._scan, self._variants = scan, variants
         self._over_r = scan.field.inverse(scan.field.reduce(1 << scan.words * scan.shape.width))
         self.slots: dict[Slot, int] = dict(zip(isa.CONSTANTS.values(), constants, strict=False))
-        self.slots |= operands
+        self.slots.update(operands.items())
         self.raised = 0
         self.cycles: Counter[str] = Counter()  # by part
         self._whole, self._condition = True, True
