@@ -1,11 +1,19 @@
 """Every example in the README and the docs runs as it is written."""
 
+import json
 import re
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from support import tool
+from support import TOY, cli, cli_json, edit, run_testbench, tool
+
+from bincurve.algebra import catalogue
+from bincurve.catalogue.options import OPTIONS
+from bincurve.catalogue.presets import PRESETS
+from bincurve.interface import registers as regmap
+from bincurve.interface.operations import OPERATIONS
 
 ROOT = Path(__file__).parent.parent
 SLOW_COMMANDS = ("bincurve report", "bincurve explore", "bincurve patch", "bincurve prove")
@@ -26,7 +34,7 @@ def examples():
                 yield pytest.param(page, language, text, id=f"{page.stem}-{index}", marks=marks)
 
 
-@pytest.mark.parametrize(("page", "language", "text"), examples())
+@pytest.mark.parametrize(("page", "language", "text"), list(examples()))
 def test_an_example(page, language, text, tmp_path, monkeypatch):
     for _, contents, name in blocks(page):
         if name:
@@ -40,3 +48,34 @@ def test_the_makefile_has_every_target_that_the_docs_name():
     named = set(re.findall(r"(?:`|^)make ([a-z-]+)", pages, re.M))
     assert named
     assert named <= set(re.findall(r"^([a-z-]+):", (ROOT / "Makefile").read_text(), re.M))
+
+
+def test_the_tables_are_those_of_the_code():
+    integration, presets = ((ROOT / f"docs/{n}.md").read_text() for n in ("integration", "presets"))
+    rows = [f"| 0x{r.offset:03X} | {r.name} | {r.access} | {r.meaning} |" for r in regmap.REGISTERS]
+    rows += [f"| {each.code} | `{each.name}` | {each.summary} |" for each in OPERATIONS.values()]
+    commands = {f"COMMAND_{each.label}" for each in OPERATIONS.values()}
+    codes = [code for code in regmap.CODES if code.name not in commands]
+    rows += [f"| {code.name} | 0x{code.value:02X} | {code.meaning} |" for code in codes]
+    assert set(re.findall(r"^\| (?:0x|\d \| `|[A-Z]+_).*", integration, re.M)) == set(rows)
+    first_cells = "".join(re.findall(r"^\| (`[^|]*)\|", presets, re.M))
+    assert set(re.findall(r"`([\w-]+)`", first_cells)) == {*OPTIONS, *PRESETS}
+
+
+@pytest.mark.parametrize("preset", ["fast", "fastest", "tiny"])
+def test_the_guide_to_adding_an_operation(preset, tmp_path, monkeypatch):
+    package = shutil.copytree(ROOT / "src/bincurve", tmp_path / "bincurve")
+    guide = blocks(ROOT / "docs/architecture.md")
+    mathematics, record = (text for language, text, _ in guide if language == "py")
+    (package / "algorithms/negation.py").write_text(mathematics)
+    edit(package / "interface/operations.py", ")\n\nOPERATIONS =", f"{record},)\n\nOPERATIONS =")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    (tmp_path / "c.json").write_text(json.dumps(catalogue.to_row(TOY)))
+    options = ("--preset", preset, "--set", "operations=negate", "--bus", "apb")
+    cli("generate", "--curve", "c.json", *options, "-o", "core", cwd=tmp_path)
+    assert int(cli_json("run", tmp_path / "core", "negate")["y"], 16) == TOY.gx ^ TOY.gy
+    assert "COMMAND_NEGATE" in (tmp_path / "core/driver/bincurve_registers.h").read_text()
+    assert "ok: negate" in run_testbench(tmp_path / "core").stdout
+    if preset == "fast":
+        cli("verify", tmp_path / "core")
+        cli("prove", tmp_path / "core")
