@@ -8,6 +8,7 @@ from functools import cache
 from itertools import combinations, cycle, permutations
 
 import pyslang
+import pytest
 
 import bincurve
 from bincurve.algebra.affine import Group
@@ -19,6 +20,11 @@ from bincurve.interface.operations import Kind
 from bincurve.simulation import cases
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.verify import verify
+
+
+def slow(*values):
+    """A case that is left to `make test-full`."""
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def points(group):
@@ -76,6 +82,8 @@ def every_request(operation, domain):
     if operation.inputs.get("x2_i"):
         yield from (Operands(1, p, q) for p in on_curve for q in on_curve)
         yield from (Operands(0, *two) for p in pairs for two in permutations((p, domain.base)))
+    elif "x_i" not in operation.inputs:
+        yield from (Operands(k, (k, 1)) for k in size)
     elif operation.inputs["x_i"] is Kind.INTEGER:
         yield from (Operands(k, (x, (k + 3 * x) % len(size))) for k, x in pairs)
         yield from (Operands(size[-1], pair) for pair in pairs)

@@ -20,7 +20,7 @@ def test_small_and_its_largest_wrapper(generate):
 @pytest.mark.parametrize(
     ("preset", "limit"),
     [
-        ("fast", 8_300),
+        pytest.param("fast", 8_300, marks=pytest.mark.slow),
         pytest.param("balanced", 4_200, marks=pytest.mark.slow),
         pytest.param("fastest", 32_000, marks=pytest.mark.slow),
     ],
@@ -43,3 +43,17 @@ def test_tiny(options, most_luts, most_rams, generate):
     figures = xc7.measure(folder, folder.top, DEFAULT_TIMEOUT)
     assert figures["luts"] <= most_luts
     assert figures["brams"] <= most_rams
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("preset", "curve", "options", "limit"),
+    [
+        ("fast", "B-163", {"operations": "base"}, 10_500),
+        ("fastest", "B-163", {"operations": "base"}, 37_000),
+        ("fast", "K-163", {"method": "tau"}, 11_000),
+    ],
+)
+def test_the_comb_and_the_tau_adic_method(preset, curve, options, limit, generate):
+    folder = manifest.load(generate(curve, preset, **options))
+    assert luts(folder, folder.core) <= limit

@@ -16,6 +16,7 @@ from support import (
     cli,
     cli_json,
     irreducible,
+    slow,
     small_curve,
     tool,
 )
@@ -29,10 +30,6 @@ from bincurve.machine.parts import Multiplier
 NIST = [f"{kind}-{m}" for m in (163, 233, 283, 409, 571) for kind in "KB"]
 
 
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
-
-
 @pytest.mark.parametrize("preset", WITH_PORTS)
 @pytest.mark.parametrize("index", range(len(EXHAUSTIVE)))
 def test_every_scalar_on_every_point(preset, index, generate):
@@ -44,12 +41,12 @@ def test_every_scalar_on_every_point(preset, index, generate):
 @pytest.mark.parametrize(
     ("preset", "curve"),
     [
-        *((preset, curve) for preset in ("fast", "hpecc", "llecc") for curve in NIST[:2]),
-        *((preset, "B-163") for preset in ("small", "balanced", "fastest")),
-        ("microcoded", "dstu173onb"),
+        *((preset, "B-163") for preset in ("hpecc", "llecc", "bit-serial")),
+        *(slow(preset, "K-163") for preset in ("hpecc", "llecc")),
+        *((preset, "B-163") for preset in ("small", "balanced", "fast", "fastest")),
+        slow("microcoded", "dstu173onb"),
         ("word-serial", "dstu173onb"),
         slow("fewest-cycles", "B-163"),
-        *((preset, c) for preset in ("bit-serial", "word-serial") for c in ("B-163", "K-233")),
     ],
 )
 def test_full_size(preset, curve, generate):
@@ -62,7 +59,8 @@ def test_full_size(preset, curve, generate):
     ("preset", "curve"),
     [
         *(("fast", curve) for curve in NIST[:2]),
-        *((preset, c) for preset in ("bit-serial", "word-serial") for c in ("B-163", "K-233")),
+        *(("word-serial", curve) for curve in ("B-163", "K-233")),
+        *(slow("bit-serial", curve) for curve in ("B-163", "K-233")),
         *(slow("fast", curve) for curve in NIST[2:]),
         *(slow("pdpa", curve) for curve in NIST[:4]),
         *(slow("microcoded", curve) for curve in ("B-163", "K-233")),
@@ -70,6 +68,7 @@ def test_full_size(preset, curve, generate):
 )
 def test_nist_vectors(preset, curve, generate, nist_files):
     path = generate(curve, preset)
+    assert_lint_clean(path)
     summary = assert_verifies(path, nist_files, random_cases=0)
     assert summary.skipped == 14 * (10 + 12 + 25)
 
@@ -174,8 +173,11 @@ def test_small_with_a_slow_multiplier(curves, options, generate):
     assert ".OTHER(1'b1)" in (path / "rtl/bincurve_datapath.sv").read_text()
     assert_lint_clean(path)
     assert_verifies(path)
-    if options == {"digit": 1}:
-        assert_right_everywhere(path)
+
+
+@pytest.mark.slow
+def test_small_with_a_slow_multiplier_on_every_input(generate):
+    assert_right_everywhere(generate(small_curve(OCTET, 0x20, 0x53), "small", digit=1))
 
 
 def test_pages_in_which_no_step_repeats(generate):
@@ -200,6 +202,7 @@ def test_koblitz_curves_drop_multipliers():
     assert multipliers("B-163", combined=False) > 15
 
 
+@pytest.mark.slow
 def test_the_largest_field_with_high_middle_terms(generate):
     # y^2 + xy = x^3 + 1 is defined over GF(2), so a recurrence counts its points.
     previous, trace = 2, -1

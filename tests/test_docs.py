@@ -47,7 +47,9 @@ def test_the_makefile_has_every_target_that_the_docs_name():
     pages = "".join(page.read_text() for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
     named = set(re.findall(r"(?:`|^)make ([a-z-]+)", pages, re.M))
     assert named
-    assert named <= set(re.findall(r"^([a-z-]+):", (ROOT / "Makefile").read_text(), re.M))
+    assert named <= set(
+        " ".join(re.findall(r"^([a-z -]+):", (ROOT / "Makefile").read_text(), re.M)).split()
+    )
 
 
 def test_the_tables_are_those_of_the_code():

@@ -2,7 +2,7 @@
 
 import pytest
 from driving import STRICT, device_of, encoded
-from support import TOY, assert_verifies, openssl_key, openssl_secret, small_curve, tool
+from support import TOY, assert_verifies, openssl_key, openssl_secret, slow, small_curve, tool
 
 import bincurve
 from bincurve.formats import manifest, operands
@@ -64,6 +64,7 @@ def test_with_openssl_and_bad_input(zigbee_core, tmp_path):
         assert call.running.control("load_program", 0, b"\0\0") == Returned.BAD_ARGUMENT
 
 
+@pytest.mark.slow
 def test_nist_vectors(zigbee_core, nist_files):
     summary = assert_verifies(zigbee_core, nist_files, random_cases=0)
     assert summary.skipped == 13 * (10 + 12 + 25)
@@ -73,7 +74,7 @@ def test_nist_vectors(zigbee_core, nist_files):
     ("curve", "preset", "options"),
     [
         (small_curve((8, 4, 3, 1, 0), 3, 7), "pdpa", {"affine": False}),
-        (bincurve.curve("dstu173onb"), "microcoded", {"ways": 8}),
+        slow(bincurve.curve("dstu173onb"), "microcoded", {"ways": 8}),
         (bincurve.curve("dstu173onb"), "word-serial", {}),
     ],
 )

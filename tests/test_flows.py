@@ -11,7 +11,7 @@ import time
 import pytest
 from distributed import LocalCluster
 from matplotlib.figure import Figure
-from support import TOY, cli, cli_json
+from support import TOY, cli, cli_json, prime_order_curve, slow
 
 import bincurve
 from benchmarks.jobs import LIBERTY, Job
@@ -19,6 +19,8 @@ from bincurve.algebra import catalogue
 from bincurve.explore import labels
 from bincurve.explore.present import Mark, pareto_front
 from bincurve.formats import manifest
+from bincurve.interface.operations import BASE
+from bincurve.measure import asic
 from bincurve.measure import sweep as cluster_jobs
 from bincurve.measure.report import Target
 from bincurve.proofs.subject import Subject
@@ -32,7 +34,7 @@ LOOPBACK = {
 }
 
 
-@pytest.mark.parametrize("target", ["ecp5", "ice40"])
+@pytest.mark.parametrize("target", ["ecp5", slow("ice40")])
 def test_place_and_route(target, generate):
     path = generate(TOY, "small", fabric="lut4")
     figures = cli_json("report", path, "--target", target, "--seed", "2")
@@ -70,6 +72,29 @@ def test_asic(generate):
     assert "not a Liberty file" in cli("report", path, "--target", "asic", *wrong, status=2).stderr
 
 
+def test_the_energy_and_the_paths_of_a_circuit_worked_out_on_paper(tmp_path):
+    (tmp_path / "cells.lib").write_bytes(LIBERTY.read_bytes())
+    (tmp_path / "netlist.v").write_text(
+        "module one (clk_i, d, q); input clk_i, d; output q;\n"
+        "DFFPOSX1 flop (.CLK(clk_i), .D(d), .Q(q)); endmodule\n"
+    )
+    period, idle = asic.period_and_energy(tmp_path, "one", 1e-9, 60)
+    _, busy = asic.period_and_energy(tmp_path, "one", 1, 60)
+    # The library's pJ for CLK to rise and to fall, and then the mean of D's and the mean of Q's.
+    assert 1000 * idle == pytest.approx(0.006865 + 0.11034, rel=0.1)
+    assert 1000 * (busy - idle) == pytest.approx((0.0454 + 0.0884) / 2 + 0.02, rel=0.25)
+    # Its only paths begin or end at a port.
+    assert 0.1 < period < 0.4
+
+
+def test_with_a_bus_it_routes_the_top(generate):
+    figures = cli_json(
+        "report", generate(TOY, "bit-serial", fabric="lut4", bus="apb"), "--target", "ice40"
+    )
+    assert figures["luts"] > figures["core_luts"] + 50
+    assert figures["ffs"] > figures["core_ffs"] + 3 * TOY.m
+
+
 def test_pareto_front():
     points = [Mark("a", 1, 9), Mark("b", 2, 9), Mark("c", 2, 5), Mark("d", 3, 6), Mark("e", 4, 1)]
     assert [mark.label for mark in pareto_front(points)] == ["a", "c", "e"]
@@ -84,6 +109,7 @@ def test_the_labels_of_close_points_stay_apart():
     assert not first.overlaps(second)
 
 
+@pytest.mark.slow
 def test_a_benchmark_that_ran_out_of_time_is_repeated_only_with_more():
     job = Job("bit-serial", 7, "words=9")
     first = job.measure(0.02)
@@ -122,6 +148,24 @@ def test_explore_resumes_after_a_kill(sweep, tmp_path):
     assert "another target" in cli(*sweep, "--target", "ecp5", status=2).stderr
 
 
+@pytest.mark.slow
+def test_explore_ranks_like_with_like_by_the_operation_that_is_needed(tmp_path):
+    curve = prime_order_curve((7, 1, 0), 1, 9)
+    (tmp_path / "c.json").write_text(json.dumps(catalogue.to_row(curve)))
+    quickest = bincurve.Design(curve, "fewest-cycles", powers=0, operations="base")._spec.core
+    where = ("--curve", tmp_path / "c.json", "--target", "xc7", "-o", tmp_path / "sweep")
+    asked = ("explore", *where, "--operation", "base", "--bus", "apb", "--set", "randomize=true")
+    asked += ("--set", "powers=0", "--max-cycles", quickest.cycles(BASE) + 3)
+    summary = cli_json(*asked)
+    made = json.loads(cli(*shlex.split(summary["command"])[1:], "--json", cwd=tmp_path).stdout)
+    assert made["operations"]["base"] == summary["cycles"]
+    folder = manifest.load(tmp_path / "core")
+    assert (folder.bus, folder.options["randomize"], folder.options["wipe"]) == ("apb", True, True)
+    assert "no measured design fits" in cli(*asked, "--max-ffs", "50", status=1).stderr
+    assert "there is no option" in cli(*asked, "--set", "colour=red", status=2).stderr
+
+
+@pytest.mark.slow
 def test_explore_on_a_cluster_outlives_failed_jobs(sweep, tmp_path, monkeypatch):
     monkeypatch.setenv("BINCURVE_CACHE", str(tmp_path / "workers"))
     with LocalCluster(n_workers=1, threads_per_worker=2, scheduler_port=0, **LOOPBACK) as cluster:

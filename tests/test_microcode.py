@@ -149,6 +149,7 @@ def run_bitstream(folder, k, point, work):
     return on.from_ports(x), on.from_ports(y)
 
 
+@pytest.mark.slow
 def test_a_patched_bitstream_runs_its_new_program_and_curve(generate, tmp_path, monkeypatch):
     monkeypatch.setenv("BINCURVE_CACHE", str(tmp_path / "cache"))
     other = small_curve(TOY.poly, 0, 0x35)

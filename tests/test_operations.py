@@ -84,6 +84,7 @@ def test_each_alone_leaves_nothing_unused(only, generate):
         assert_lint_clean(generate(COFACTOR_4, preset, operations=only))
 
 
+@pytest.mark.slow
 def test_on_a_bus_with_the_compact_machine_and_under_prove(generate):
     curve = prime_order_curve(NINE, 0, 1)
     path = generate(curve, "small", digit=1, operations="all", bus="apb")

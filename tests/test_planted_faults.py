@@ -44,7 +44,7 @@ def failed_proofs(path):
         ("axi", "registers", "irq_status_q && irq_enable_q", "irq_status_q"),
         ("apb", "registers", ".clear_i(stop)", ".clear_i(rst_i)"),
         ("wishbone", "registers", "if (rst_i) irq_enable_q", "if (1'b0) irq_enable_q"),
-        ("axi", "registers", "is_operand && busy_q", "1'b0"),
+        ("axi", "registers", "is_operand && busy", "1'b0"),
     ],
 )
 def test_verify_and_the_testbench_find_a_fault_in_the_top(design, module, old, new, planted):

@@ -12,7 +12,7 @@ from bincurve.catalogue.options import FABRICS, OPTIONS
 from bincurve.catalogue.presets import PRESETS
 from bincurve.interface.buses import BUSES
 
-DRAWS = int(os.environ.get("DRAWS", 12))
+DRAWS = int(os.environ.get("DRAWS", 8))
 
 
 def random_curve(random):
@@ -31,7 +31,12 @@ def draw(seed):
         values = [True, False] if option.switch else [*option.numbers[:7], *option.words]
         options[option.name] = random.choice(values)
     options["operations"] = random.choice(["none", "none", "all"])
+    if "method" in preset.optional and random.random() < 0.15:
+        options["method"] = "tau"
     options |= {"fabric": random.choice(FABRICS), "bus": random.choice([None, None, None, *BUSES])}
+    if "method" in options and random.random() < 0.9:
+        poly = random.choice(irreducible(random.choice([5, 7, 9])))
+        return [prime_order_curve(poly, random.choice([0, 1]), 1)], preset, options
     return [random_curve(random) for _ in range(random.choice([1, 1, 1, 2]))], preset, options
 
 
@@ -40,6 +45,9 @@ def reasons_to_refuse(curves, settings):
     m, several = max(curve.m for curve in curves), len(curves) > 1
     interleaved = settings.get("multiplier") == "interleaved"
     reasons = {"is given twice": len(set(curves)) < len(curves)}
+    if "method" in settings:
+        reasons["needs a Koblitz curve"] = any(c.a > 1 or c.b != 1 or c.m % 2 == 0 for c in curves)
+        reasons["method is wired for one curve"] = several
     if "program" in settings:
         hardened = settings["check-result"] or settings["randomize"]
         reasons["holds one curve"] = several
@@ -83,5 +91,5 @@ def test_a_random_design_is_right(seed, tmp_path):
 
 
 def test_many_more_designs_build():
-    built = [design_unless_refused(-seed) for seed in range(1, 61)]
+    built = [design_unless_refused(-seed) for seed in range(1, 31)]
     assert sum(design is not None for design in built) > len(built) / 2

@@ -34,7 +34,10 @@ def test_a_sweep(tmp_path):
     (saved,) = (json.loads(path.read_text()) for path in sweep.glob("results/*.json"))
     assert Store(sweep, {"target": "xc7"}).get(saved["design"]) == saved["figures"]
     where = ("--curve", FORMAT_1 / "curve.json", "--target", "xc7", "-o", sweep)
-    assert cli_json("explore", *where, "--max-cycles", "17")["measured"] >= 1
+    assert cli_json("explore", *where, "--max-cycles", "1", status=1)["kept"] == 1
+    as_then = ("--set", "check-result=false", "--set", "wipe=false", "--max-cycles", "1")
+    assert cli_json("explore", *where, *as_then, status=1)["measured"] == 1
+    assert ",measured,17,711," in (sweep / "results.csv").read_text()
 
 
 def test_a_folder_with_a_bus_under_verify_and_prove():

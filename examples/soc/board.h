@@ -2,8 +2,12 @@
 #include "ecc.h"
 #include "inputs.h"
 
+// Unless the firmware has taken these from another system's headers.
+#ifndef CONSOLE
 #define CONSOLE (*(volatile uint32_t *)0x10000000)
 #define ECC_BASE 0x20000000
+#endif
+
 #define WITH_SIZE(array) array, sizeof array
 
 __asm__(".section .start, \"ax\"\n la sp, stack_top\n call main\n ebreak\n .text");

@@ -9,6 +9,7 @@ from pathlib import Path
 import pythondata_cpu_picorv32
 
 import bincurve
+from bincurve.litex import Driver
 
 HERE = Path(__file__).resolve().parent
 CPU = Path(pythondata_cpu_picorv32.data_location) / "picorv32.v"
@@ -33,12 +34,13 @@ def write_inputs(folder: Path, inputs: Mapping[str, bytes]) -> None:
     (folder / "inputs.h").write_text("".join(lines))
 
 
-def compile_firmware(folder: Path, *arguments: str | Path) -> bytes:
-    """With the driver in folder/core. The linker drops whatever the firmware does not call."""
+def compile_firmware(folder: Path, *arguments: str | Path, driver: Driver | None = None) -> bytes:
+    """By default with the driver in folder/core. The linker drops whatever is not called."""
     flags = ("-mabi=ilp32", "-ffreestanding", "-nostdlib", "-Wall", f"-I{HERE}")
     unused = ("-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections,-e,main")
-    driver = ("-I.", "-Icore/driver", *sorted(folder.glob("core/driver/*.c")))
-    command = ("riscv64-unknown-elf-gcc", *flags, *unused, *arguments, *driver, "-lgcc")
+    driver = driver or Driver(folder / "core/driver", sorted(folder.glob("core/driver/*.c")))
+    files = ("-I.", f"-I{driver.include}", *driver.sources)
+    command = ("riscv64-unknown-elf-gcc", *flags, *unused, *arguments, *files, "-lgcc")
     run(*command, "-o", "firmware.elf", cwd=folder)
     run("riscv64-unknown-elf-objcopy", "-O", "binary", "firmware.elf", "firmware.bin", cwd=folder)
     return (folder / "firmware.bin").read_bytes()

@@ -16,6 +16,7 @@ class Method(Enum):
 
     LADDER = auto()
     DOUBLE_AND_ADD = auto()
+    TAU = auto()
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Context:
     one_addend: bool = False  # no sum in a ladder round adds two stored values
     mixed_addition: bool = True  # double-and-add knows that P is affine
     affine_result: bool = True
+    unrolls: bool = False  # rounds that take digits are written out, one after the other
+    sums_cost_a_product: bool = False  # unless one of the terms is a product
+    table_points: int = 128  # the most, for the comb
+    recoder_steps: int = 4  # of the tau-adic expansion, in each cycle
     parametric: bool = False  # the curve is loaded at run time, and `domain` is one of its kind
 
     def new_graph(self) -> Graph:

@@ -16,6 +16,7 @@ Settings = Mapping[str, Setting]
 OPERATIONS_OPTION = "operations"  # every preset takes it
 ALL, NONE = "all", "none"
 FABRICS = ("lut6", "lut4", "gates")
+METHODS = ("ladder", "tau")
 SHARES = ("m/3", "m/4")
 MULTIPLIERS = ("karatsuba", "schoolbook", "interleaved")
 
@@ -98,6 +99,8 @@ OPTIONS = {
             "operations beside `multiply`, with commas between them",
             words=(NONE, ALL, *list(OPERATIONS)[1:]),
         ),
+        Option("method", "how `multiply` works; tau needs a Koblitz curve", words=METHODS),
+        Option("table", "the most points in the table of `base`", range(2, 1025), (AUTO,)),
         Option("check-result", "test the result, the key and the timing for faults", switch=True),
         Option("wipe", "clear all that depends on the scalar after use", switch=True),
         Option("randomize", "start from random coordinates, by an entropy_i port", switch=True),

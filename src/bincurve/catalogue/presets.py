@@ -37,6 +37,13 @@ class Preset:
     defaults: Mapping[str, Setting]
 
     @property
+    def optional(self) -> tuple[str, ...]:
+        """Options that a folder records only if they were given."""
+        if "multiplier" not in self.defaults:
+            return ()
+        return ("table",) if "combined" in self.defaults else ("method", "table")
+
+    @property
     def loads_curves(self) -> bool:
         """At run time, and so through a bus."""
         return "max-m" in self.defaults
@@ -47,10 +54,10 @@ class Preset:
             name = option_name(spelled)
             if name == OPERATIONS_OPTION:
                 continue
-            if name not in settings:
+            if name not in (*settings, *self.optional):
                 raise BadInput(
                     f"the preset {self.name} has no option {excerpt(spelled)}; "
-                    f"it has {', '.join([*settings, OPERATIONS_OPTION])}"
+                    f"it has {', '.join([*self.defaults, *self.optional, OPERATIONS_OPTION])}"
                 )
             settings[name] = OPTIONS[name].parse(value)
         return settings

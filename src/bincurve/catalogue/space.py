@@ -6,13 +6,19 @@ from math import ceil
 from bincurve.backends.protocol import Core
 from bincurve.catalogue.options import Settings
 from bincurve.catalogue.presets import PRESETS
+from bincurve.interface.operations import BASE, MULTIPLY, Operation
 
 _CELLS_PER_LUT6 = {"lut6": 1.0, "lut4": 1.5, "gates": 7.0}
 
 
-def candidates(m: int) -> Iterator[tuple[str, Settings]]:
+def candidates(m: int, operation: Operation) -> Iterator[tuple[str, Settings]]:
     """Each preset, and the options that trade its area for cycles."""
     yield from ((name, {}) for name in PRESETS)
+    if operation == MULTIPLY:
+        yield from ((name, {"method": "tau"}) for name in ("small", "balanced", "fast", "fastest"))
+    if operation == BASE:
+        yield from (("fast", {"table": points}) for points in (32, 64, 128, 256))
+        yield from (("small", {"table": points}) for points in (8, 32))
     yield from (("tiny", {"width": width}) for width in (8, 32))
     # The narrowest digit for each number of passes wastes nothing.
     for digit in sorted({1, 2, 3, *(ceil(m / passes) for passes in (21, 15, 11, 8))} - {5}):

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from bincurve._version import VERSION
-from bincurve.cli import make, measure, microcode, output, run
+from bincurve.cli import leakage, make, measure, microcode, output, run
 from bincurve.errors import BadInput, BincurveError
 
 app = typer.Typer(
@@ -21,7 +21,7 @@ app = typer.Typer(
 
 for command in (
     *(make.curves, make.presets, make.generate, run.mul, run.run, run.verify),
-    *(measure.report, measure.explore, measure.prove),
+    *(measure.report, measure.explore, measure.prove, leakage.leakage),
     *(microcode.asm, microcode.trace, microcode.patch),
 ):
     app.command()(command)

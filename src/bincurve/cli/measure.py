@@ -8,13 +8,16 @@ from typing import Annotated
 
 import typer
 
+from bincurve.catalogue.options import spell
 from bincurve.cli import arguments, output
 from bincurve.cli.arguments import AsJson, CoreFolder, Timeout
 from bincurve.errors import CheckFailed
 from bincurve.explore import present
-from bincurve.explore.search import Limits, best_fit, search
+from bincurve.explore.search import Limits, Wanted, best_fit, search
 from bincurve.explore.store import write_whole
 from bincurve.formats import curves
+from bincurve.interface import operations
+from bincurve.interface.operations import MULTIPLY
 from bincurve.measure import report as reports
 from bincurve.measure.report import FABRIC_FOR, Target
 from bincurve.proofs import prove as proofs
@@ -55,6 +58,15 @@ def explore(
     path: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="For the results.")],
     max_luts: Annotated[int | None, typer.Option(min=1, help="Gate equivalents, for asic.")] = None,
     max_cycles: Annotated[int | None, typer.Option(min=1, help="The longest latency.")] = None,
+    max_ffs: Annotated[int | None, typer.Option(min=1, help="The most flip-flops.")] = None,
+    operation: Annotated[str, typer.Option(help="The one to rank by.")] = MULTIPLY.name,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="OPTION=VALUE", help="For every preset that has it; may repeat."
+        ),
+    ] = None,
+    bus: Annotated[str | None, typer.Option(help="Measure each design on this bus.")] = None,
     device: Device = None,
     seed: Seed = 1,
     liberty: Liberty = None,
@@ -68,16 +80,22 @@ def explore(
     """Sweep the presets and their options, and print the command for the best fit."""
     chosen, limits = (
         Target(target.lower(), device, seed, liberty, timeout),
-        Limits(max_luts, max_cycles),
+        Limits(max_luts, max_cycles, max_ffs),
+    )
+    wanted = Wanted(
+        operations.operation(operation), arguments.options(assignments), bus and bus.lower()
     )
     parameters = curves.curve(curve)
     present.require_matplotlib()
     with output.showing_progress():
-        found = search(parameters, chosen, limits, path, scheduler, jobs)
+        found = search(parameters, chosen, limits, path, scheduler, jobs, wanted)
     in_cycles = chosen.name == "xc7"
     labels = ("cycles" if in_cycles else "microseconds", "gate equivalents" if liberty else "LUTs")
-    theirs = present.published(parameters) if in_cycles else []
-    picture = present.plot(present.marks(found), theirs, f"{parameters} on {chosen.name}", labels)
+    # The papers' figures are for kP alone.
+    theirs = present.published(parameters) if in_cycles and wanted.operation == MULTIPLY else []
+    title = f"{wanted.operation.name} on {parameters}, {chosen.name}"
+    lines = (max_cycles if in_cycles else None, max_luts)
+    picture = present.plot(present.marks(found), theirs, title, labels, lines)
     write_whole(path / "results.csv", present.table(found, limits))
     write_whole(path / "plot.png", picture)
 
@@ -85,7 +103,9 @@ def explore(
     summary |= {"table": str(path / "results.csv"), "plot": str(path / "plot.png")}
     if best := best_fit(found, limits):
         words = ["bincurve", "generate", "--curve", curve, "--preset", best.preset]
-        words += [word for option in best.label.split()[1:] for word in ("--set", option)]
+        for name, value in {**best.options, **best.shared}.items():
+            words += ["--set", f"{name}={spell(value)}"]
+        words += ["--bus", wanted.bus] if wanted.bus else []
         words += ["--fabric", FABRIC_FOR[chosen.name], "-o", "core"]
         summary |= {"best": best.label, "cycles": best.cycles, "area": best.area}
         summary["command"] = shlex.join(words)

@@ -45,14 +45,20 @@ size_t bincurve_scalar_bytes(const bincurve_device *device) {
   return (curve_of(device)->n_bits + 7) / 8;
 }
 
-static bincurve_result read_request(const bincurve_device *device, element scalar, affine *p,
-                                    const uint8_t *k, size_t k_size, const uint8_t *point,
-                                    size_t point_size) {
+// `asked` then points to `scalar`, and to `p` unless the core has G in its table.
+static bincurve_result read_request(const bincurve_device *device, request *asked, element scalar,
+                                    affine *p, octet_string k, octet_string point) {
   const curve_table *curve = curve_of(device);
-  if (!k || !reveal(from_octets(scalar, curve->m, k, k_size, MOST_SIGNIFICANT_FIRST))) {
+  const int from_table = CAN(BASE) && !point.octets;
+  asked->command = from_table ? BINCURVE_COMMAND_BASE : BINCURVE_COMMAND_MULTIPLY;
+  asked->k = scalar;
+  asked->x = from_table ? NULL : p->x;
+  asked->y = from_table ? NULL : p->y;
+  asked->x2 = asked->y2 = NULL;
+  if (!k.octets || !reveal(from_octets(scalar, curve->m, k.octets, k.size, MOST_SIGNIFICANT_FIRST))) {
     return BINCURVE_BAD_ARGUMENT;
   }
-  if (point) return decode(device, p, point, point_size);
+  if (point.octets) return decode(device, p, point.octets, point.size);
   copy(p->x, curve->gx);
   copy(p->y, curve->gy);
   return BINCURVE_OK;
@@ -60,10 +66,12 @@ static bincurve_result read_request(const bincurve_device *device, element scala
 
 bincurve_result bincurve_multiply(const bincurve_device *device, const uint8_t *k, size_t k_size,
                                   const uint8_t *point, size_t point_size, uint8_t *out_point) {
+  const octet_string k_octets = {k, k_size}, point_octets = {point, point_size};
   element scalar;
   affine p;
-  bincurve_result result = read_request(device, scalar, &p, k, k_size, point, point_size);
-  if (result == BINCURVE_OK) result = multiply(device, scalar, &p);
+  request asked;
+  bincurve_result result = read_request(device, &asked, scalar, &p, k_octets, point_octets);
+  if (result == BINCURVE_OK) result = run(device, &asked, p.x, p.y);
   WIPE(scalar);
   wipe_stack();
   return encode(device, result, &p, out_point);
@@ -71,10 +79,11 @@ bincurve_result bincurve_multiply(const bincurve_device *device, const uint8_t *
 
 bincurve_result bincurve_multiply_start(const bincurve_device *device, const uint8_t *k,
                                         size_t k_size, const uint8_t *point, size_t point_size) {
+  const octet_string k_octets = {k, k_size}, point_octets = {point, point_size};
   element scalar;
   affine p;
-  const request asked = {BINCURVE_COMMAND_MULTIPLY, scalar, p.x, p.y, NULL, NULL};
-  bincurve_result result = read_request(device, scalar, &p, k, k_size, point, point_size);
+  request asked;
+  bincurve_result result = read_request(device, &asked, scalar, &p, k_octets, point_octets);
   if (result == BINCURVE_OK) result = start(device, &asked, 1);
   WIPE(scalar);
   WIPE(p);

@@ -84,9 +84,9 @@ static bincurve_result start(const bincurve_device *device, const request *asked
   if (get(device, BINCURVE_REG_STATUS) & BINCURVE_STATUS_BUSY) return BINCURVE_BUSY;
   // Some CPUs never see a bus error, so ERROR is read as well.
   put(device, BINCURVE_REG_ERROR, 0);
-  if (HAS(ENTROPY) && asked->command == BINCURVE_COMMAND_MULTIPLY && !put_entropy(device)) {
-    return BINCURVE_NO_ENTROPY;
-  }
+  const int takes_key =
+      asked->command == BINCURVE_COMMAND_MULTIPLY || asked->command == BINCURVE_COMMAND_BASE;
+  if (HAS(ENTROPY) && takes_key && !put_entropy(device)) return BINCURVE_NO_ENTROPY;
   if (HAS(CONSTANTS)) put_constants(device);
   if (HAS(CURVE)) put(device, BINCURVE_REG_CURVE, device->curve);
   put_element(device, BINCURVE_REG_X, asked->x, matrix);

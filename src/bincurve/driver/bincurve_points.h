@@ -94,6 +94,9 @@ bincurve_result multiply_secret(const bincurve_device *device, const element k, 
 }
 
 bincurve_result multiply_base(const bincurve_device *device, const element k, affine *p) {
+  // To a comb every bit is a sign, so a leading zero is no less work than any other bit.
+  const request asked = {BINCURVE_COMMAND_BASE, k, NULL, NULL, NULL, NULL};
+  if (CAN(BASE)) return run(device, &asked, p->x, p->y);
   copy(p->x, curve_of(device)->gx);
   copy(p->y, curve_of(device)->gy);
   return multiply_secret(device, k, p);

@@ -26,6 +26,11 @@ typedef struct {
 } affine;
 
 typedef struct {
+  const uint8_t *octets;
+  size_t size;
+} octet_string;
+
+typedef struct {
   unsigned m, n_bits;
   uint32_t timeout;
   int n_is_usable;  // an odd prime below 2^m, as the protocols need
@@ -158,11 +163,6 @@ bincurve_result scalar_divide(const bincurve_device *device, element out, const 
 typedef struct {
   element r, s;
 } signature;
-
-typedef struct {
-  const uint8_t *octets;
-  size_t size;
-} octet_string;
 
 typedef struct {
   // Makes r and s from the digest's number, the key, the nonce k, and the x of kG.

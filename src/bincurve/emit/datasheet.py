@@ -8,7 +8,9 @@ from bincurve.algebra.domain import Domain
 from bincurve.algebra.field import prime_factors
 from bincurve.catalogue.options import OPTIONS, spell
 from bincurve.catalogue.presets import PRESETS
+from bincurve.catalogue.space import estimated_area
 from bincurve.emit.spec import Spec
+from bincurve.emit.waveforms import waveform
 from bincurve.hdl import verilog
 from bincurve.interface import registers as regmap
 from bincurve.interface.buses import BUSES
@@ -38,6 +40,8 @@ def datasheet(spec: Spec) -> str:
         regmap=regmap,
         bus=BUSES[spec.bus] if spec.bus else None,
         weaknesses=weaknesses,
+        estimate=int(float(f"{estimated_area(spec.core):.2g}")),
+        waveform=waveform(spec.bus) if spec.bus else None,
         core=spec.core,
         request=spec.request,
         summary=PRESETS[spec.request.preset].summary,

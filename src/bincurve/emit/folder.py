@@ -12,6 +12,7 @@ from bincurve.emit import bus
 from bincurve.emit.assertions import assertions
 from bincurve.emit.datasheet import datasheet
 from bincurve.emit.driver import driver
+from bincurve.emit.integration import integration_files
 from bincurve.emit.spec import Spec
 from bincurve.emit.testbench import testbench
 from bincurve.formats import basis_file, folder_state, manifest
@@ -48,7 +49,7 @@ def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, b
             texts[path] = basis_file.render(conversion)
     if spec.bus:
         texts |= driver(spec)
-    texts |= spec.core.files()
+    texts |= integration_files(spec) | spec.core.files()
     files = {path: text.encode() for path, text in texts.items()} | dict(more or {})
     sealed = folder_state.sealed(_manifest(spec, list(sources)), files)
     return files | {folder_state.FILE_NAME: sealed}

@@ -51,7 +51,12 @@ def table(found: Sequence[Candidate], limits: Limits) -> bytes:
         reason = "'" * c.reason.lstrip().startswith(tuple("=+-@")) + " ".join(c.reason.split())
         row = (c.preset, c.label.partition(" ")[2], c.status, c.cycles or "")
         verdicts = (str(flag).lower() for flag in (c.label in front, c.fits(limits)))
-        writer.writerow((*row, *map(c.figures.get, _FIGURES), *verdicts, reason))
+        figures = dict(c.figures)
+        if c.status == "measured":
+            figures["ffs"] = c.flip_flops
+            figures["luts"] = figures["luts"] and c.area
+            figures["microseconds"] = round(c.time, 3) if "fmax_mhz" in figures else None
+        writer.writerow((*row, *map(figures.get, _FIGURES), *verdicts, reason))
     return out.getvalue().encode()
 
 
@@ -61,8 +66,13 @@ def require_matplotlib() -> None:
 
 
 def plot(
-    ours: Sequence[Mark], theirs: Sequence[Mark], title: str, axes_labels: tuple[str, str]
+    ours: Sequence[Mark],
+    theirs: Sequence[Mark],
+    title: str,
+    axes_labels: tuple[str, str],
+    limits: tuple[float | None, int | None] = (None, None),
 ) -> bytes:
+    """`limits` are the user's, on time and on area."""
     from matplotlib.figure import Figure
 
     from bincurve.explore import labels
@@ -73,11 +83,14 @@ def plot(
     axes.set_title(title, parse_math=False)
     front = pareto_front(ours)
     axes.step([m.time for m in front], [m.area for m in front], where="post", label="Pareto front")
-    groups = ((ours, "o", "C0", "measured"), (theirs, "x", "C3", "published"))
+    groups = ((ours, "o", "C0", "measured"), (theirs, "x", "C3", "the papers' own"))
     for points, marker, colour, legend in groups:
         if points:
             times, areas = [m.time for m in points], [m.area for m in points]
             axes.scatter(times, areas, marker=marker, color=colour, label=legend)
+    for limit, draw, what in zip(limits, (axes.axvline, axes.axhline), axes_labels, strict=True):
+        if limit:
+            draw(limit, color="C2", linestyle="--", label=f"limit: {limit:,} {what}")
     axes.margins(x=0.16)
     axes.grid(alpha=0.3)
     axes.legend()

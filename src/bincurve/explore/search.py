@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -10,14 +10,18 @@ from pathlib import Path
 from bincurve._version import VERSION
 from bincurve.algebra import catalogue
 from bincurve.algebra.curve import Curve
+from bincurve.backends.protocol import Setting
 from bincurve.catalogue import space
-from bincurve.catalogue.options import Settings, spell
+from bincurve.catalogue.options import OPERATIONS_OPTION, OPTIONS, Settings, parse_operations, spell
+from bincurve.catalogue.presets import DEFAULT, PRESETS, Preset, option_name
 from bincurve.design import specify
 from bincurve.emit import folder
 from bincurve.emit.spec import Spec
-from bincurve.errors import BadInput
+from bincurve.errors import BadInput, excerpt
 from bincurve.explore.store import Store
 from bincurve.formats import text
+from bincurve.interface.buses import BUSES
+from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.measure import sweep
 from bincurve.measure.asic import MAX_LIBERTY_BYTES
 from bincurve.measure.report import FABRIC_FOR, Target
@@ -32,15 +36,50 @@ _MARGIN = 0.6
 class Limits:
     area: int | None
     cycles: int | None
+    flip_flops: int | None = None
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What every candidate has, so that like is compared with like."""
+
+    operation: Operation = MULTIPLY  # by whose time they are ranked
+    options: Mapping[str, str] = field(default_factory=dict)
+    bus: str | None = None
+
+    def options_for(self, preset: Preset) -> dict[str, Setting]:
+        """Those that differ from its defaults. Only an option of an architecture may be lacking."""
+        options: dict[str, Setting] = {"check-result": True, "wipe": True}
+        for spelled, value in self.options.items():
+            name = option_name(spelled)
+            if name not in OPTIONS:
+                raise BadInput(f"there is no option {excerpt(spelled)}; see `bincurve presets`")
+            if name == OPERATIONS_OPTION:
+                parse_operations(value)
+                options[name] = value
+                continue
+            setting = OPTIONS[name].parse(value)
+            if name in (*preset.defaults, *preset.optional) or (name == "randomize" and setting):
+                options[name] = setting
+        if self.operation != MULTIPLY:
+            options[OPERATIONS_OPTION] = (
+                f"{options.get(OPERATIONS_OPTION, '')},{self.operation.name}".lstrip(",")
+            )
+        # A bus turns `wipe` on, unless it is set.
+        return {
+            name: v for name, v in options.items() if preset.defaults.get(name) != v or v is False
+        }
 
 
 @dataclass
 class Candidate:
     preset: str
-    options: Settings
+    options: Settings  # its own
+    shared: Settings = field(default_factory=dict)  # from `Wanted`
+    operation: Operation = MULTIPLY
     spec: Spec | None = None
     estimate: int = 0
-    status: str = ""  # "measured", "failed", "pruned" or "refused"
+    status: str = ""  # "measured", "failed", "pruned", "refused" or "kept"
     reason: str = ""
     figures: Figures = field(default_factory=dict)
 
@@ -50,33 +89,58 @@ class Candidate:
 
     @property
     def cycles(self) -> int:
-        return int(self.figures.get("cycles") or (self.spec and self.spec.core.cycles()) or 0)
+        measured = self.figures.get("operations", {}).get(self.operation.name)
+        planned = self.spec and self.spec.core.cycles(self.operation)
+        return int(measured or self.figures.get("cycles") or planned or 0)
 
     @property
     def area(self) -> int:
-        return int(self.figures["luts"] or self.figures["gate_equivalents"])
+        """With the bus wrapper, which the figures for xc7 give apart."""
+        luts = self.figures["luts"]
+        return int(
+            luts + self.figures.get("bus_luts", 0) if luts else self.figures["gate_equivalents"]
+        )
+
+    @property
+    def flip_flops(self) -> int:
+        return int(self.figures["ffs"] + self.figures.get("bus_ffs", 0))
 
     @property
     def time(self) -> float:
         """Microseconds where the clock rate is known, and else cycles."""
-        return float(self.figures.get("microseconds", self.cycles))
+        return float(self.cycles / self.figures.get("fmax_mhz", 1))
 
     def fits(self, limits: Limits) -> bool:
-        in_time = self.cycles <= (limits.cycles or self.cycles)
-        return self.status == "measured" and in_time and self.area <= (limits.area or self.area)
+        if self.status != "measured":
+            return False
+        pairs = (
+            (self.cycles, limits.cycles),
+            (self.area, limits.area),
+            (self.flip_flops, limits.flip_flops),
+        )
+        return all(limit is None or figure <= limit for figure, limit in pairs)
 
 
-def _build(curve: Curve, fabric: str) -> list[Candidate]:
-    found = [Candidate(preset, options) for preset, options in space.candidates(curve.m)]
-    for index, candidate in enumerate(found, 1):
+def _build(curve: Curve, fabric: str, wanted: Wanted) -> list[Candidate]:
+    found: dict[str, Candidate] = {}
+    for preset, options in space.candidates(curve.m, wanted.operation):
+        shared = wanted.options_for(PRESETS[preset])
+        fixed = set(map(option_name, wanted.options))
+        own = {name: value for name, value in options.items() if name not in fixed}
+        candidate = Candidate(preset, own, shared, wanted.operation)
+        found[candidate.label] = candidate
+    for index, candidate in enumerate(found.values(), 1):
         progress.report(f"scheduling design {index} of {len(found)}")
+        asked = {**candidate.options, **candidate.shared}
         try:
-            candidate.spec = specify([curve], candidate.preset, candidate.options, fabric)
+            spec = specify([curve], candidate.preset, asked, fabric, bus=wanted.bus)
+            if wanted.operation not in spec.core.operations:
+                raise BadInput(f"it cannot have the operation {wanted.operation.name}")
         except BadInput as error:
             candidate.status, candidate.reason = "refused", str(error)
         else:
-            candidate.estimate = space.estimated_area(candidate.spec.core)
-    return found
+            candidate.spec, candidate.estimate = spec, space.estimated_area(spec.core)
+    return list(found.values())
 
 
 def _prune(found: Sequence[Candidate], limits: Limits) -> None:
@@ -84,6 +148,10 @@ def _prune(found: Sequence[Candidate], limits: Limits) -> None:
     for candidate in built:
         least = _MARGIN * candidate.estimate
         better = [c for c in built if c.cycles <= candidate.cycles and c.estimate < least]
+        # A smaller design may have more flip-flops, or need block RAM.
+        better = (
+            [] if limits.flip_flops else [c for c in better if c.spec and not c.spec.core.memory]
+        )
         if limits.cycles and candidate.cycles > limits.cycles:
             candidate.reason = "too many cycles"
         elif limits.area and least > limits.area:
@@ -100,17 +168,22 @@ def search(
     path: Path,
     scheduler: str | None,
     workers: int | None,
+    wanted: Wanted,
 ) -> list[Candidate]:
     liberty = text.read_bytes(target.liberty, MAX_LIBERTY_BYTES) if target.liberty else None
     library = liberty and hashlib.sha256(liberty).hexdigest()
     about = {"curve": catalogue.to_row(curve), "target": target.name}
+    if wanted.bus not in (None, *BUSES):
+        raise BadInput(f"there is no bus {excerpt(wanted.bus)}; there are {', '.join(BUSES)}")
+    wanted.options_for(PRESETS[DEFAULT])
     store = Store(path, about | {"device": target.device, "seed": target.seed, "liberty": library})
-    found = _build(curve, FABRIC_FOR[target.name])
+    found = _build(curve, FABRIC_FOR[target.name], wanted)
     _prune(found, limits)
 
     def key(candidate: Candidate) -> str:
         assert candidate.spec
-        return json.dumps([VERSION, candidate.preset, candidate.spec.options])
+        bus = [candidate.spec.bus] if candidate.spec.bus else []
+        return json.dumps([VERSION, candidate.preset, candidate.spec.options, *bus])
 
     waiting = {}
     for candidate in (c for c in found if c.spec):
@@ -132,7 +205,17 @@ def search(
         store.put(key(candidate), figures)
         candidate.reason, candidate.figures = figures.get("error", ""), figures
         candidate.status = "failed" if candidate.reason else "measured"
-    return found
+    return found + list(_kept(store, {key(c) for c in found if c.spec}))
+
+
+def _kept(store: Store, current: Collection[str]) -> Iterator[Candidate]:
+    """What the folder has from runs with other settings. It is listed, but not ranked."""
+    for key, figures in store.everything():
+        if key not in current:
+            version, preset, options, *bus = json.loads(key)
+            reason = f"measured by bincurve {version} with other settings"
+            settings = options | {"bus": bus[0]} if bus else options
+            yield Candidate(preset, settings, status="kept", reason=reason, figures=figures)
 
 
 def best_fit(found: Sequence[Candidate], limits: Limits) -> Candidate | None:

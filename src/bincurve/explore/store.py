@@ -5,6 +5,8 @@ import json
 import os
 import re
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +69,14 @@ class Store:
         except (BadInput, LookupError, TypeError, ValueError):
             return None
         return figures if usable else None
+
+    def everything(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Each design's key and figures, but for those that failed or are damaged."""
+        for path in sorted(self._results.glob("*.json")):
+            with suppress(BadInput, LookupError, TypeError, ValueError, AttributeError):
+                key = json.loads(text.read_bytes(path))["design"]
+                if (figures := self.get(key)) and isinstance(json.loads(key)[2], dict):
+                    yield key, figures
 
     def put(self, key: str, figures: dict[str, Any]) -> None:
         write_whole(self._file(key), json.dumps({"design": key, "figures": figures}).encode())

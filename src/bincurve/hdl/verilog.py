@@ -49,7 +49,7 @@ def literal(value: int, width: int, indent: int = 8) -> str:
     return "{" + gap + f",{gap}".join(pieces) + "}"
 
 
-def overrides(parameters: Mapping[str, int]) -> str:
+def overrides(parameters: Mapping[str, int | str]) -> str:
     return ", ".join(
         f".{key}(1'b{value:d})" if isinstance(value, bool) else f".{key}({value})"
         for key, value in parameters.items()

@@ -75,6 +75,15 @@ def multiply_cases(domain: Domain, random: Random) -> Cases:
     yield "a valid request after an invalid one", Operands(random.getrandbits(m), base)
 
 
+def base(domain: Domain, given: Operands) -> Answer:
+    return multiply(domain, Operands(given.k, domain.base))
+
+
+def base_cases(domain: Domain, random: Random) -> Cases:
+    cases = multiply_cases(domain, random)
+    return ((title, Operands(given.k)) for title, given in cases if given.point == domain.base)
+
+
 def add(domain: Domain, given: Operands) -> Answer:
     if given.point not in domain.group or given.point2 not in domain.group:
         return Answer(INVALID)

@@ -75,6 +75,16 @@ _RECORDS = (
         answer=answers.multiply,
         edge_cases=answers.multiply_cases,
     ),
+    BASE := Operation(
+        name="base",
+        code=1,
+        summary="kG, from a table",
+        inputs={"k_i": Kind.INTEGER},
+        result=Kind.COORDINATE,
+        algorithm="comb.fixed_base",
+        answer=answers.base,
+        edge_cases=answers.base_cases,
+    ),
     ADD := Operation(
         name="add",
         code=2,

@@ -7,6 +7,7 @@ import hashlib
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bincurve.algebra.curve import Curve
 from bincurve.interface.operations import OPERATIONS as ALL_OPERATIONS
@@ -20,6 +21,13 @@ WINDOW_WORDS = 32
 STATUS_BUSY, STATUS_DONE, STATUS_RESULT_SHIFT = 1, 2, 4
 
 
+class Field(NamedTuple):
+    name: str
+    low: int
+    width: int
+    on_write: str = ""  # in SystemRDL's words, if a write does not simply store it
+
+
 @dataclass(frozen=True)
 class Register:
     name: str
@@ -29,6 +37,7 @@ class Register:
     port: str = ""  # it is reserved on a core without this port
     since: int = 0  # the revision that added it
     windows: int = 1  # in a row
+    fields: tuple[Field, ...] = (Field("VALUE", 0, 32),)
 
     @property
     def is_window(self) -> bool:
@@ -52,25 +61,52 @@ REGISTERS = (
     ID := Register("ID", 0x000, "r", f"0x{IDENTITY:08X}"),
     VERSION := Register("VERSION", 0x004, "r", f"of this map: {MAP_VERSION}"),
     FIELD := Register(
-        "FIELD", 0x008, "r", "bits 15:0 the operands' width m; 23:16 the number of curves built in"
+        "FIELD",
+        0x008,
+        "r",
+        "bits 15:0 the operands' width m; 23:16 the number of curves built in",
+        fields=(Field("M", 0, 16), Field("CURVES", 16, 8)),
     ),
     FEATURES := Register("FEATURES", 0x00C, "r", "the FEATURE bits"),
     COMMAND := Register(
         "COMMAND", 0x010, "w", "a COMMAND code; an operation drops any result, and starts"
     ),
     STATUS := Register(
-        "STATUS", 0x014, "r", "bit 0 busy; bit 1 done; when done, 6:4 are the core's status"
+        "STATUS",
+        0x014,
+        "r",
+        "bit 0 busy; bit 1 done; when done, 6:4 are the core's status",
+        fields=(Field("BUSY", 0, 1), Field("DONE", 1, 1), Field("RESULT", STATUS_RESULT_SHIFT, 3)),
     ),
     ERROR := Register(
-        "ERROR", 0x018, "rw", "why an access was last refused; a write or a command clears it"
+        "ERROR",
+        0x018,
+        "rw",
+        "why an access was last refused; a write or a command clears it",
+        fields=(Field("CAUSE", 0, 2, "wclr"),),
     ),
-    IRQ_ENABLE := Register("IRQ_ENABLE", 0x01C, "rw", "bit 0 lets IRQ_STATUS drive `irq_o`"),
+    IRQ_ENABLE := Register(
+        "IRQ_ENABLE",
+        0x01C,
+        "rw",
+        "bit 0 lets IRQ_STATUS drive `irq_o`",
+        fields=(Field("RESULT", 0, 1),),
+    ),
     IRQ_STATUS := Register(
-        "IRQ_STATUS", 0x020, "rw", "bit 0: a result came; writing 1, or a command, clears it"
+        "IRQ_STATUS",
+        0x020,
+        "rw",
+        "bit 0: a result came; writing 1, or a command, clears it",
+        fields=(Field("RESULT", 0, 1, "woclr"),),
     ),
     CURVE := Register("CURVE", 0x024, "rw", "the curve's number", "curve_i"),
     PROGRAM := Register(
-        "PROGRAM", 0x028, "w", "bits 27:16 an address, 15:0 its word", "program_write_i"
+        "PROGRAM",
+        0x028,
+        "w",
+        "bits 27:16 an address, 15:0 its word",
+        "program_write_i",
+        fields=(Field("WORD", 0, 16), Field("ADDRESS", 16, 12)),
     ),
     CURVE_ID := Register(
         "CURVE_ID",

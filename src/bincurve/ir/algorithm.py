@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from bincurve.ir.graph import KEY_CONDITIONS, Graph, Op, Value, ancestry
+from bincurve.ir.recoders import Recoder
 
 T = TypeVar("T")
 
@@ -27,6 +28,21 @@ class Loop:
     initial: Mapping[str, Value]  # by variable
     updates: Mapping[str, Value]
     constant_key: int | None = None  # in place of k_i
+    digits: int = 0  # that each round takes, if it reads those and no key bit
+
+
+# Of a point in a table. The last is not stored: it is s + t.
+COLUMNS = ("x", "z", "s", "t", "opposite_s")
+LOOKUPS = (Op.LOOKUP, Op.ROUND_LOOKUP)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Points, from which the scalar's digits pick. They are constants, or else computed first."""
+
+    recoder: Recoder
+    rows: tuple[tuple[int, int], ...] = ()  # t and s
+    cells: Mapping[tuple[int, str], Value] = field(default_factory=dict)  # by entry and column
 
 
 @dataclass(frozen=True)
@@ -40,6 +56,7 @@ class Algorithm:
     loop: Loop | None = None
     # A flag with a mask here is set when the parity of those bits of its value is zero.
     parities: Mapping[str, Mask] = field(default_factory=dict)
+    table: Table | None = None
 
     @property
     def initial(self) -> Mapping[str, Value]:
@@ -64,9 +81,11 @@ class Algorithm:
         )
 
     def needs(self, value: Value) -> tuple[Value, ...]:
-        """What must be known first: the arguments, and the value behind a choice's flag."""
+        """What must be known first: the arguments, the value behind a flag, or a table's cells."""
         if value.op is Op.CHOICE and value.label in self.flags:
             return (*value.args, self.flags[value.label])
+        if value.op in LOOKUPS and self.table:
+            return tuple(self.table.cells.values())
         return value.args
 
     def sections(self) -> tuple[list[Value], list[Value], list[Value]]:
@@ -75,7 +94,8 @@ class Algorithm:
         varying: set[Value] = set()
         for value in cone:
             keyed = value.op is Op.CHOICE and value.label in KEY_CONDITIONS
-            if keyed or value.op is Op.CARRIED or varying.intersection(self.needs(value)):
+            changes = keyed or value.op in (Op.CARRIED, Op.ROUND_LOOKUP)
+            if changes or varying.intersection(self.needs(value)):
                 varying.add(value)
         rest = ancestry([*self.results.values(), *self.flags.values()], self.needs)
         inputs = [value for value in rest if value.op is Op.INPUT]

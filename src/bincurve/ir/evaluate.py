@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from bincurve.algebra.field import Field
-from bincurve.ir.algorithm import STATUS_PRIORITY, Algorithm
+from bincurve.ir.algorithm import STATUS_PRIORITY, Algorithm, Table
 from bincurve.ir.graph import KEY_BIT, KEY_CONDITIONS, Op, Value
+from bincurve.ir.recoders import Digit
 
 E = TypeVar("E")  # a field element
 C = TypeVar("C")  # a condition
+
+Cells = Mapping[tuple[int, str], E]  # of a table, by entry and column
 
 
 class Algebra(Protocol[E, C]):
@@ -21,6 +24,8 @@ class Algebra(Protocol[E, C]):
     def choose(self, condition: C, then: E, otherwise: E) -> E: ...
     def all_zero(self, values: tuple[E, ...]) -> C: ...
     def has_even_parity(self, a: E, mask: int) -> C: ...
+
+    def lookup(self, table: Table, cells: Cells[E], digit: int, column: str) -> E: ...
 
     def key(self, condition: str, position: int, top: int) -> C:
         """The key's bit, or whether it differs from the one above. Outside 0 to top it is 0."""
@@ -35,6 +40,7 @@ class Outcome(Generic[E, C]):
 def evaluate(algorithm: Algorithm, algebra: Algebra[E, C]) -> Outcome[E, C]:
     known: dict[Value, E] = {}
     top = algorithm.loop.rounds - 1 if algorithm.loop else 0
+    digits_each = algorithm.loop.digits if algorithm.loop else 0
 
     def flag(name: str) -> C:
         tested = known[algorithm.flags[name]]
@@ -54,6 +60,11 @@ def evaluate(algorithm: Algorithm, algebra: Algebra[E, C]) -> Outcome[E, C]:
                 return algebra.mul(*args)
             case Op.POWER:
                 return algebra.power(args[0], value.number)
+            case Op.LOOKUP | Op.ROUND_LOOKUP:
+                assert algorithm.table
+                cells = {cell: known[each] for cell, each in algorithm.table.cells.items()}
+                first = (top - position) * digits_each if value.op is Op.ROUND_LOOKUP else 0
+                return algebra.lookup(algorithm.table, cells, first + value.number, value.label)
             case Op.IF_ZERO:
                 return algebra.choose(algebra.all_zero(tuple(args[2:])), args[0], args[1])
             case Op.CHOICE if value.label in KEY_CONDITIONS:
@@ -90,6 +101,7 @@ class Numbers:
 
     def __init__(self, field: Field, inputs: Mapping[str, int]) -> None:
         self._field, self._inputs = field, inputs
+        self._digits: list[Digit] = []
 
     def input(self, port: str) -> int:
         return self._inputs[port]
@@ -114,6 +126,14 @@ class Numbers:
 
     def has_even_parity(self, a: int, mask: int) -> bool:
         return (a & mask).bit_count() % 2 == 0
+
+    def lookup(self, table: Table, cells: Cells[int], digit: int, column: str) -> int:
+        if not self._digits:
+            self._digits = table.recoder.digits(self._inputs["k"])
+        entry, negated = self._digits[digit]
+        t, s = table.rows[entry] if table.rows else (cells[entry, "t"], cells[entry, "s"])
+        signed = {"t": t, "s": s ^ t if negated else s, "opposite_s": s if negated else s ^ t}
+        return signed[column] if column in signed else cells[entry, column]
 
     def key(self, condition: str, position: int, top: int) -> bool:
         with_last_zero = (self._inputs["k"] % (2 << top)) << 1

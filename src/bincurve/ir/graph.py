@@ -28,12 +28,14 @@ class Op(Enum):
     POWER = auto()  # x^(2^number)
     CHOICE = auto()
     IF_ZERO = auto()  # its first argument if all from the third on are zero, else its second
+    LOOKUP = auto()  # a column of the point that the digit `number` picks from the table
+    ROUND_LOOKUP = auto()  # the same, counting from this round's first digit
     # Where m is known, these are written out as products, powers and sums.
     INVERSE = auto()
     HALF_TRACE = auto()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Value:
     """One node. Equal expressions are the same object, so `is` compares them."""
 

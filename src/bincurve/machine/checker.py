@@ -39,8 +39,7 @@ def check_structure(machine: Machine, program: Program) -> None:
 def check_meaning(machine: Machine, program: Program, algorithm: Algorithm) -> None:
     symbols = Symbols(algorithm.graph.field)
     wanted = evaluate(algorithm, symbols)
-    masks = {flag: mask.bits for flag, mask in algorithm.parities.items()}
-    found = interpreter.run(machine, program, symbols, masks)
+    found = interpreter.run(machine, program, symbols, algorithm)
     wrong = [port for port, value in wanted.results.items() if found.results[port] != value]
     wrong += [flag for flag, value in wanted.flags.items() if found.flags.get(flag) != value]
     if wrong:

@@ -7,6 +7,7 @@ a stale register or an idle unit comes out as None.
 from collections.abc import Mapping
 from functools import reduce
 
+from bincurve.ir.algorithm import COLUMNS, Algorithm, Table
 from bincurve.ir.evaluate import Outcome
 from bincurve.ir.graph import KEY_CONDITIONS
 from bincurve.machine import parts
@@ -24,9 +25,10 @@ class ProgramError(AssertionError):
 
 
 def run(
-    machine: Machine, program: Program, symbols: Symbols, parities: Mapping[str, int]
+    machine: Machine, program: Program, symbols: Symbols, algorithm: Algorithm
 ) -> Outcome[Word, Condition]:
-    state = _State(machine, symbols, parities, program.key_top)
+    """Of the algorithm it takes only what the hardware is built from: the masks and the table."""
+    state = _State(machine, symbols, algorithm, program.key_top)
     for step in program.in_time_order():
         state.begin(step)
         if RELEASE in step.settings:
@@ -36,11 +38,43 @@ def run(
     raise ProgramError("the program never releases a result")
 
 
+class _TableState:
+    def __init__(self, table: Table | None, symbols: Symbols) -> None:
+        self._table, self._symbols = table, symbols
+        self.settings: dict[tuple[str, int], int] = {}  # by node and cycle
+        self._cells: dict[tuple[int, str], Expression] = {}
+        self._ready = table.recoder.cycles if table else 0
+
+    def write(self, port: parts.TableWrite, setting: int, value: Word, cycle: int) -> None:
+        if value is None or not self._table or port.table != self._table.recoder.name:
+            raise ProgramError(f"{port.name} stores what it should not")
+        cell = (setting, port.column) if port.column else (setting // 4, COLUMNS[setting % 4])
+        self._cells[cell], self._ready = value, max(self._ready, cycle)
+
+    def word(self, name: str, cycle: int) -> Word:
+        if (setting := self.settings.get((name, cycle - parts.TABLE_DELAY))) is None:
+            return None
+        digit, column = divmod(setting, 1 << parts.COLUMN_BITS)
+        return self._lookup(name, digit, COLUMNS[column], cycle)
+
+    def column(self, node: parts.Column, cycle: int) -> Word:
+        (name,) = node.sources
+        digit = sum(of == name and at < cycle - parts.TABLE_DELAY for of, at in self.settings)
+        return self._lookup(name, digit, node.column, cycle)
+
+    def _lookup(self, name: str, digit: int, column: str, cycle: int) -> Word:
+        table = self._table
+        if not table or name != table.recoder.name or cycle - parts.TABLE_DELAY < self._ready:
+            return None
+        return self._symbols.lookup(table, self._cells, digit, column)
+
+
 class _State:
     def __init__(
-        self, machine: Machine, symbols: Symbols, parities: Mapping[str, int], key_top: int
+        self, machine: Machine, symbols: Symbols, algorithm: Algorithm, key_top: int
     ) -> None:
-        self.machine, self.symbols, self.parities = machine, symbols, parities
+        self.machine, self.symbols, self.parities = machine, symbols, algorithm.parities
+        self.table = _TableState(algorithm.table, symbols)
         self.key_top = self.key_position = key_top
         self.cycle, self.accepted = 0, False
         self.clearing = [r.name for r in machine.of_kind(parts.Register) if r.idle == "clear"]
@@ -69,7 +103,8 @@ class _State:
 
     def _snapshot(self) -> tuple[object, ...]:
         stores = (self.registers, self.words, self.flags, self.flags_for_control, self.products)
-        return *(dict(store) for store in stores), dict(self.first_operands), self.key_position
+        progress = self.key_position, len(self.table.settings)
+        return *(dict(store) for store in stores), dict(self.first_operands), progress
 
     def _choose(self, condition: Condition, then: Word, otherwise: Word) -> Word:
         if condition is None or then is None or otherwise is None:
@@ -106,6 +141,10 @@ class _State:
                 return self.registers.get(node.name)
             case parts.ReadPort():
                 return self.words.get(setting)
+            case parts.Table():
+                return self.table.word(node.name, self.cycle)
+            case parts.Column():
+                return self.table.column(node, self.cycle)
             case parts.Multiplier(unit=unit) if unit.latency:
                 idle = _ZERO if unit.serial else None
                 return self.products.get((node.name, self.cycle), (idle, None))[0]
@@ -138,7 +177,7 @@ class _State:
         if value is None:
             return None
         if isinstance(test, parts.ParityTest):
-            return self.symbols.has_even_parity(value, self.parities.get(flag, 0))
+            return self.symbols.has_even_parity(value, self.parities[flag].bits)
         return self.symbols.all_zero((value,))
 
     def _start_product(self, name: str, a: Word, b: Word, delay: int) -> None:
@@ -160,6 +199,10 @@ class _State:
                     loads[name] = self._loaded(register, setting)
                 case parts.WritePort(sources=(source,)) if not isinstance(setting, When):
                     writes[setting] = self.read(source)
+                case parts.Table() if isinstance(setting, int):
+                    self.table.settings[name, self.cycle] = setting
+                case parts.TableWrite() as port if isinstance(setting, int):
+                    self.table.write(port, setting, self.read(port.sources[0]), self.cycle)
                 case parts.Test() as test:
                     flags[str(setting)] = self._tested(test, str(setting))
                 case parts.Multiplier(sources=(first, _), unit=unit) if unit.serial:

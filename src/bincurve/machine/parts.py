@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 HOLD = "hold"
+TABLE_DELAY = 2
+COLUMN_BITS = 3  # a Table's setting is the digit's number, above these
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,46 @@ class WritePort(Node):
 
 
 @dataclass(frozen=True)
+class Table(Node):
+    """Points, from which the recoder of the same name picks one for each digit of the scalar.
+
+    It shows the word that its setting asks for, TABLE_DELAY cycles later. If `stepwise`, its
+    Columns show a whole point instead, and a setting moves them on to the next digit, a cycle later
+    than that.
+    """
+
+    digits: int = 1
+    stepwise: bool = False
+
+    @property
+    def fields(self) -> dict[str, int]:
+        if self.stepwise:
+            return {f"{self.name}_next": 1}
+        digit_bits = max(1, (self.digits - 1).bit_length())
+        return {f"{self.name}_digit": digit_bits, f"{self.name}_column": COLUMN_BITS}
+
+
+@dataclass(frozen=True)
+class Column(Node):
+    column: str = ""
+
+
+@dataclass(frozen=True)
+class TableWrite(Node):
+    """Stores its source in its column, at the entry that is its setting.
+
+    With no column of its own, the setting is four times the entry, plus the column's number.
+    """
+
+    table: str = ""
+    column: str = ""
+
+    @property
+    def address_width(self) -> int:
+        return 4 if self.column else 6
+
+
+@dataclass(frozen=True)
 class Test(Node):
     """Records something of its source, in the flag that its setting names."""
 
@@ -122,6 +164,9 @@ class Machine:
     words: int = 0  # of the register file
     lut_edges: tuple[str, ...] = ()  # nodes at which synthesis should end a LUT
     blocks: Mapping[str, str] = field(default_factory=dict)  # the module of each node in one
+    # If it has squarers on an operand's path: the shifts that an operand, and one write, can take.
+    operand_shifts: tuple[int, ...] = ()
+    write_shifts: tuple[int, ...] = ()
 
     def extends(self, other: "Machine") -> bool:
         """Whether it has every path of the other, and so runs the other's programs."""

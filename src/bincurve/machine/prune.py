@@ -24,7 +24,11 @@ def prune(machine: Machine, programs: Sequence[Program]) -> Machine:
             return replace(node, sources=tuple(live))
         return node
 
-    sinks = [*machine.of_kind(parts.WritePort), *machine.of_kind(parts.Test)]
+    sinks = [
+        *machine.of_kind(parts.WritePort),
+        *machine.of_kind(parts.Test),
+        *machine.of_kind(parts.TableWrite),
+    ]
     pending = [*machine.outputs.values(), *(sink.name for sink in sinks if sink.name in used)]
     kept: dict[str, parts.Node] = {}
     while pending:

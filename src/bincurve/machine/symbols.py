@@ -9,6 +9,8 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from bincurve.algebra.field import Field
+from bincurve.ir.algorithm import Table
+from bincurve.ir.evaluate import Cells
 from bincurve.ir.graph import KEY_BIT
 
 Condition = Hashable
@@ -58,6 +60,9 @@ class Symbols:
 
     def has_even_parity(self, a: Expression, mask: int) -> Condition:
         return "even", a, mask
+
+    def lookup(self, table: Table, cells: Cells[Expression], digit: int, column: str) -> Expression:
+        return self._atom("lookup", frozenset(cells.items()), digit, column)
 
     def key(self, condition: str, position: int, top: int) -> Condition:
         return KEY_BIT if position == top else condition, position

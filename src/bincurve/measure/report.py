@@ -6,6 +6,7 @@ from typing import Any
 
 from bincurve.errors import BadInput, CheckFailed, excerpt
 from bincurve.formats.manifest import Folder
+from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.measure import asic, route, xc7
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.requests import Request
@@ -35,15 +36,19 @@ class Target:
             raise BadInput("--timeout must be above 0 and below 10,000,000 seconds")
 
 
-def simulated_cycles(folder: Folder) -> int:
-    """The latency that the RTL shows, for a scalar of full length and half weight."""
-    requests = [Request(on, (2 << on.curve.m) // 3, on.curve._base_point) for on in folder.curves]
-    latencies = []
-    for reply in Simulation(folder)._run(requests):
+def simulated_cycles(folder: Folder) -> dict[Operation, int]:
+    """The latencies that the RTL shows, for a scalar of full length and half weight."""
+    requests = [
+        Request(on, (2 << on.curve.m) // 3, on.domain.base, operation=each, point2=on.domain.base)
+        for on in folder.curves
+        for each in folder.operations
+    ]
+    latencies = dict.fromkeys(folder.operations, 0)
+    for request, reply in zip(requests, Simulation(folder)._run(requests), strict=True):
         if reply.result is None:
             raise CheckFailed(f"the core failed: {reply.problem}")
-        latencies.append(reply.result.cycles)
-    return max(latencies)
+        latencies[request.operation] = max(latencies[request.operation], reply.result.cycles)
+    return latencies
 
 
 def report(folder: Folder, target: Target, *, by_unit: bool = False) -> dict[str, Any]:
@@ -60,7 +65,10 @@ def report(folder: Folder, target: Target, *, by_unit: bool = False) -> dict[str
             figures["bus_ffs"] = with_bus["ffs"] - figures["ffs"]
         if by_unit:
             figures["units"] = xc7.luts_by_unit(folder, deadline.left())
-    cycles = simulated_cycles(folder)
+    latencies = simulated_cycles(folder)
+    cycles = latencies[MULTIPLY]
+    if len(latencies) > 1:
+        figures["operations"] = {operation.name: each for operation, each in latencies.items()}
     if "fmax_mhz" in figures:
         figures["microseconds"] = round(cycles / figures["fmax_mhz"], 3)
         area = figures["luts"] or figures["gate_equivalents"]

@@ -18,6 +18,13 @@ from bincurve.simulation.requests import Reply, Request, Result, decode, patienc
 from bincurve.tools import process
 
 
+def request_line(harness: Harness, request: Request, max_cycles: int | None = None) -> str:
+    """For core_bench.cpp."""
+    limit = patience(request.on, max_cycles)
+    timing = (request.gap, request.stall, request.reset_at, limit, int(request.eager))
+    return " ".join([*map(str, timing), harness.request.pack(request.inputs())])
+
+
 class Simulation:
     """The RTL of a folder, as it was when `simulate` read it."""
 
@@ -75,7 +82,10 @@ class Simulation:
 
     def _on_ports(self, requests: Sequence[Request]) -> Iterator[Reply]:
         command = build.simulator(self._rtl, self._harness, "core_bench.cpp", self._waves)
-        lines = [*self._program_lines(), *map(self._line, requests)]
+        lines = [
+            *self._program_lines(),
+            *(request_line(self._harness, request, self._max_cycles) for request in requests),
+        ]
         with process.fed(command, "the simulation", lines) as bench:
             for request in requests:
                 yield self._reply(request, bench.answer())
@@ -84,11 +94,6 @@ class Simulation:
         for address, word in enumerate(self._program):
             inputs = {"program_address_i": address, "program_data_i": word}
             yield f"0 0 0 0 0 {self._harness.request.pack(inputs)}"
-
-    def _line(self, request: Request) -> str:
-        limit = patience(request.on, self._max_cycles)
-        timing = (request.gap, request.stall, request.reset_at, limit, int(request.eager))
-        return " ".join([*map(str, timing), self._harness.request.pack(request.inputs())])
 
     def _reply(self, request: Request, answer: str) -> Reply:
         kind, _, rest = answer.partition(" ")

@@ -178,7 +178,7 @@ def dialogue(command: Command, what: str) -> Iterator[Dialogue]:
 
 @contextmanager
 def fed(command: Command, what: str, lines: Iterable[str]) -> Iterator[Dialogue]:
-    """For a program that reads all of its input before it answers."""
+    """For a program whose input is all known beforehand."""
     with tempfile.TemporaryFile("w+") as feed:
         feed.writelines(f"{line}\n" for line in lines)
         feed.seek(0)

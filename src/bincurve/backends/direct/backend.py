@@ -1,9 +1,9 @@
 """Builds a datapath for its operations' schedules, with any number of multipliers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bincurve.algebra.basis import POLYNOMIAL
-from bincurve.algorithms.context import Context, Method, algorithm_for
+from bincurve.algorithms.context import Method, algorithm_for
 from bincurve.backends.direct import binding
 from bincurve.backends.direct.timing import Resources
 from bincurve.backends.protocol import Core, Request
@@ -16,6 +16,8 @@ from bincurve.interface.operations import MULTIPLY
 from bincurve.ir.algorithm import Algorithm, ResidueCall
 from bincurve.machine import powers
 
+_TABLE_POINTS = 128
+_RECODER_STEPS = 8
 _DESCRIPTION = (
     "The datapath is the *direct* machine, as there are several multipliers: it is wired for its "
     "schedules, with a register for each value that must wait."
@@ -24,7 +26,7 @@ _DESCRIPTION = (
 
 @dataclass
 class Direct:
-    method: Method = Method.LADDER
+    method: Method | None = None  # in place of the option
     basis: str = POLYNOMIAL
 
     def build(self, request: Request) -> Core:
@@ -42,14 +44,15 @@ class Direct:
         product_cycles = unit.latency - 1 if chained else unit.latency
         shifts = powers.choose_shifts(request.m, settings.powers, product_cycles)
         resources = Resources(unit, settings.multipliers, shifts, chained)
-        context = Context(
-            request.domains[0],
-            powers.link_cost(shifts, product_cycles),
-            settings.check_result,
-            settings.randomize,
-            self.method,
+        context = settings.context(
+            request.domains[0], powers.link_cost(shifts, product_cycles), _TABLE_POINTS
+        )
+        context = replace(
+            context,
+            method=self.method or context.method,
             mixed_addition=settings.combined,
             affine_result=settings.affine,
+            recoder_steps=_RECODER_STEPS,
         )
 
         algorithms = {MULTIPLY: algorithm_for(MULTIPLY, context)}

@@ -11,7 +11,7 @@ from random import Random
 
 from bincurve.backends.direct.names import signal_names, spelled
 from bincurve.backends.direct.timing import STRAIGHT_LINE_MULTIPLIERS, Resources, Task, Timing
-from bincurve.ir.algorithm import Algorithm
+from bincurve.ir.algorithm import LOOKUPS, Algorithm, Table
 from bincurve.ir.graph import Op, Value
 from bincurve.machine import parts
 from bincurve.machine.parts import Machine
@@ -75,6 +75,8 @@ class _Binding:
         for value in timing.born:
             if value.op is Op.INPUT:
                 self.origin[value] = self._put(parts.Input(value.label))
+            elif value.op in LOOKUPS:
+                self.origin[value] = self._column(value.label)
         for variable in self.algorithm.updates:
             self._declare(variable)
         for task in sorted(timing.tasks, key=lambda task: task.cycle):
@@ -89,6 +91,8 @@ class _Binding:
                 self.blocks |= dict.fromkeys((product.name, *product.sources), task.value.block)
         for variable in self.algorithm.updates:
             self._close(variable)
+        if self.algorithm.table:
+            self._drive_table(self.algorithm.table)
         for flag, value in self.algorithm.flags.items():
             cycle = timing.born[value]
             kind = parts.ParityTest if flag in self.algorithm.parities else parts.ZeroTest
@@ -131,6 +135,8 @@ class _Binding:
         uses += [(value, timing.start) for value in algorithm.initial.values()]
         uses += [(value, timing.end - 1) for value in algorithm.updates.values()]
         uses += [(value, timing.release) for value in algorithm.results.values()]
+        if algorithm.table:
+            uses += [(algorithm.table.cells[cell], at) for cell, at in timing.cell_writes.items()]
         last: dict[Value, int] = {}
         for value, cycle in uses:
             every_round = timing.born.get(value, 0) < timing.start <= cycle
@@ -167,7 +173,9 @@ class _Binding:
         if value.is_constant:
             name = {"0": "zero", "1": "one"}.get(value.name, f"constant_{value.name}")
             return self._shared(parts.Constant(name, number=value.number))
-        if cycle == self.timing.born[value]:
+        born = self.timing.born[value]
+        is_still_shown = value.op is Op.LOOKUP or (value.op is Op.ROUND_LOOKUP and cycle < born)
+        if cycle == born or is_still_shown:
             return self.origin[value]
         if value not in self.home:
             self.home[value] = self._capture(value)
@@ -186,6 +194,25 @@ class _Binding:
         self.occupied.setdefault(name, []).append((born, last))
         self.timeline.set(born, name, 1, f"{name} = {value}")
         return name
+
+    def _column(self, column: str) -> str:
+        assert self.algorithm.table
+        recoder = self.algorithm.table.recoder
+        table = self._put(parts.Table(recoder.name, digits=recoder.count, stepwise=True))
+        return self._put(parts.Column(f"{table}_{column}", (table,), column))
+
+    def _drive_table(self, table: Table) -> None:
+        timing, name = self.timing, table.recoder.name
+        for (entry, column), cycle in timing.cell_writes.items():
+            source = self._source(table.cells[entry, column], cycle)
+            written = self._select(f"{name}_{column}_input", source, cycle)
+            port = parts.TableWrite(f"{name}_write_{column}", (written,), name, column)
+            self.timeline.set(cycle, self._put(port), entry, f"entry {entry}'s {column}")
+        # What a short round needs is asked for in the round before it, or in the prologue.
+        for shown in timing.digit_starts[1:]:
+            asked = shown - parts.TABLE_DELAY - 1
+            for cycle in range(asked, timing.end, timing.end - timing.start):
+                self.timeline.set(cycle, name, 1, "next digit")
 
     def _declare(self, variable: str) -> None:
         """A loop variable is a register, unless its update arrives just as it is needed."""

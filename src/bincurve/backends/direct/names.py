@@ -12,6 +12,8 @@ def signal_names(algorithm: Algorithm) -> Mapping[Value, str]:
     """A value with no name is spelled out if that is short, and else named for its use."""
     values = [value for section in algorithm.sections() for value in section]
     used_in = {value: flag for flag, value in algorithm.flags.items()}
+    if algorithm.table:
+        used_in |= {value: f"entry{n}_{c}" for (n, c), value in algorithm.table.cells.items()}
     for user in sorted(values, key=lambda value: -value.index):
         for arg in user.args:
             used_in[arg] = user.name or used_in.get(user, "result")

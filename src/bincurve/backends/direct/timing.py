@@ -8,9 +8,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 
+from bincurve.errors import Unschedulable
 from bincurve.ir.algorithm import Algorithm
 from bincurve.ir.graph import Op, Value
-from bincurve.machine.parts import MultiplierUnit
+from bincurve.machine.parts import TABLE_DELAY, MultiplierUnit
 from bincurve.machine.powers import passes
 from bincurve.machine.program import FIRST_KEY_CYCLE, FLAG_TO_CONTROL, FLAG_TO_STATUS
 
@@ -56,15 +57,49 @@ class Timing:
 
         before, body, after = algorithm.sections()
         self._straight(before, 0)
-        self.start = max(FIRST_KEY_CYCLE, 1 + max(self.born.values()))
+        self.cell_writes = self._write_cells()
+        self.start = max(FIRST_KEY_CYCLE, 1 + max(self.born.values(), default=0))
+        if algorithm.table:
+            ready = max([algorithm.table.recoder.cycles, *self.cell_writes.values()])
+            self.start = max(self.start, ready + TABLE_DELAY)
         self._round(body)
         self.end = max(map(self._settled, algorithm.updates.values()), default=self.start)
+        self.digit_starts = self._digit_starts(body)
         self._straight(after, self.end)
         self.release = max(
             self.end,
             *(self.born[value] for value in algorithm.results.values()),
             *(self.born[value] + FLAG_TO_STATUS for value in algorithm.flags.values()),
         )
+
+    def _write_cells(self) -> dict[tuple[int, str], int]:
+        """The cycle of each; a column takes one in a cycle."""
+        cells = self.algorithm.table.cells if self.algorithm.table else {}
+        cycles: dict[tuple[int, str], int] = {}
+        for cell, value in sorted(
+            cells.items(), key=lambda item: (item[1].is_constant, item[1].index)
+        ):
+            taken = {cycle for (_, column), cycle in cycles.items() if column == cell[1]}
+            cycles[cell] = next(t for t in count(self.born.get(value, 0)) if t not in taken)
+        return cycles
+
+    def _digit_starts(self, body: list[Value]) -> list[int]:
+        """When the table first shows each digit of a round, and then the next round's first.
+
+        From here on a word of the table counts as born in the last cycle that shows it.
+        """
+        lookups = [value for value in body if value.op is Op.ROUND_LOOKUP]
+        if not lookups:
+            return []
+        starts: list[int] = []
+        for digit in sorted({value.number for value in lookups}):
+            words = {value for value in lookups if value.number == digit}
+            starts.append(min(task.cycle for task in self.tasks if words.intersection(task.args)))
+        starts.append(starts[0] + self.end - self.start)
+        if starts != sorted(set(starts)):
+            raise Unschedulable("a round needs two points of its table in one cycle")
+        self.born |= {value: starts[value.number + 1] - 1 for value in lookups}
+        return starts
 
     def _settled(self, update: Value) -> int:
         """The first cycle that can take the update as the next round's operand."""
@@ -86,7 +121,7 @@ class Timing:
         in_one_cycle = self.latency == 0 and products <= self.resources.multipliers
         self._late.clear()
         for value in self._by_urgency(body, {value: value.args for value in body}):
-            if value.op is Op.CARRIED:
+            if value.op in (Op.CARRIED, Op.ROUND_LOOKUP):
                 self.born[value] = self.start
             elif value.op is Op.MUL:
                 self._multiply(value, self.start, self.resources.multipliers)
@@ -103,6 +138,8 @@ class Timing:
             if value.op in (Op.INPUT, Op.FINAL):
                 self.born[value] = floor
                 self._chain[value] = 1 if value.op is Op.FINAL and self.latency > 0 else 0
+            elif value.op is Op.LOOKUP:
+                self.born[value] = self.digit_starts[-1]
             elif value.op is Op.MUL:
                 self._multiply(value, floor)
             elif value.op is Op.POWER:

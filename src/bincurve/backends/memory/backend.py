@@ -108,7 +108,7 @@ class WordCore(Core):
         )
 
     def estimated_luts(self) -> float:
-        return 300 + 6 * self.shape.width + 0.55 * self.shape.width**2
+        return 330 + 3 * self.shape.width + 0.47 * self.shape.width**2
 
 
 class _OnCurve:
@@ -193,4 +193,4 @@ class WordWide:
             if Program(settings, (operation,)).variants:
                 yield operation
             else:
-                request.cannot_have(operation, "it needs constants that the RAM has no slot for")
+                request.cannot_have(operation, "it needs a table or constants that the RAM lacks")

@@ -1,7 +1,8 @@
 """Fits each operation to a machine with one multiplier."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from bincurve.algebra.basis import POLYNOMIAL
 from bincurve.algorithms.context import Context, algorithm_for
@@ -20,6 +21,7 @@ from bincurve.machine.parts import Machine
 _WORDS = 16  # the depth of one LUT RAM on every supported FPGA
 _ROOMY_WORDS = 12  # with fewer, the constants cannot live in the register file
 _WORDS_TO_CHECK = 3
+_TABLE_POINTS, _SERIAL_TABLE_POINTS = 192, 128
 _SINGLE_PORT_INTERVAL = 8  # a product this slow leaves time for all its traffic on one port
 
 
@@ -29,6 +31,9 @@ class _Choice:
 
     context: Context
     machines: Sequence[Machine]
+
+    def changed(self, change: Callable[[Machine], Machine]) -> "_Choice":
+        return _Choice(self.context, list(map(change, self.machines)))
 
 
 class Pipelined:
@@ -48,9 +53,13 @@ class Pipelined:
             )
         cost = powers.link_cost(powers.SQUARERS, unit.latency)
         options = [machines.pipelined(unit, _WORDS, side_paths=has) for has in (False, True)]
+        if settings.method == "tau":
+            cost = powers.link_cost(machines.FAST_WRITE_SHIFTS, unit.latency)
+            options = list(map(machines.with_operand_squarers, options))
+        contexts = (settings.context(domain, cost, _TABLE_POINTS) for domain in request.domains)
         choices = [
-            _Choice(Context(domain, cost, settings.check_result, settings.randomize), options)
-            for domain in request.domains
+            _Choice(replace(context, unrolls=True, sums_cost_a_product=True), options)
+            for context in contexts
         ]
         description = (
             "The datapath is the *pipelined* register-file machine, as there is one multiplier "
@@ -84,9 +93,8 @@ class Serial:
         choices = []
         for domain, unit in zip(request.domains, units, strict=True):
             cost = powers.link_cost((1,), unit.latency)
-            context = Context(
-                domain, cost, settings.check_result, settings.randomize, one_addend=not few_words
-            )
+            context = settings.context(domain, cost, _SERIAL_TABLE_POINTS)
+            context = replace(context, one_addend=not few_words, unrolls=True)
             if is_compact:
                 root = domain.field.frobenius(domain.group.b, -2)
                 # The adder has room for 1, and several curves share no constant.
@@ -113,22 +121,31 @@ class Serial:
 def _build(
     request: Request, choices: Sequence[_Choice], hardening: Hardening, description: str
 ) -> Core:
-    if any("x2_i" in operation.inputs for operation in request.added):
-        choices = [
-            _Choice(choice.context, list(map(machines.with_second_point, choice.machines)))
-            for choice in choices
-        ]
-    chosen, entries = _multiplications(choices)
+    algorithms = {MULTIPLY: _algorithms(MULTIPLY, choices)}
+    for operation in request.added:
+        try:
+            algorithms[operation] = _algorithms(operation, choices)
+        except Unsupported as reason:
+            request.cannot_have(operation, reason)
+    if any("x2_i" in operation.inputs for operation in algorithms):
+        choices = [choice.changed(machines.with_second_point) for choice in choices]
+    for first, *_ in algorithms.values():
+        if isinstance(first, Algorithm) and first.table:
+            choices = [
+                choice.changed(partial(machines.with_table, table=first.table))
+                for choice in choices
+            ]
+    chosen, entries = _multiplications(algorithms.pop(MULTIPLY), choices)
 
     def entry_for(operation: Operation, curve: int) -> Entry:
-        algorithm = algorithm_for(operation, choices[curve].context)
+        algorithm = algorithms[operation][curve]
         if isinstance(algorithm, ResidueCall):
             program = residue_unit.program(algorithm, request.domains[curve], request.m)
         else:
             _, program = layout.schedule(algorithm, [chosen[curve]])
         return Entry(operation, curve, algorithm, program)
 
-    for operation in request.added:
+    for operation in algorithms:
         try:
             entries += [entry_for(operation, curve) for curve in range(len(choices))]
         except Unsupported as reason:
@@ -136,11 +153,19 @@ def _build(
     return assemble(request, chosen, entries, hardening, description)
 
 
-def _multiplications(choices: Sequence[_Choice]) -> tuple[list[Machine], list[Entry]]:
+def _algorithms(operation: Operation, choices: Sequence[_Choice]) -> list[Algorithm | ResidueCall]:
+    found = [algorithm_for(operation, choice.context) for choice in choices]
+    if len(found) > 1 and isinstance(found[0], Algorithm) and found[0].table:
+        raise Unsupported(f"the {found[0].table.recoder.name} method is wired for one curve")
+    return found
+
+
+def _multiplications(
+    algorithms: Sequence[Algorithm | ResidueCall], choices: Sequence[_Choice]
+) -> tuple[list[Machine], list[Entry]]:
     """Every curve gets the richest machine that any of them needs."""
     ladders = []
-    for choice in choices:
-        algorithm = algorithm_for(MULTIPLY, choice.context)
+    for algorithm, choice in zip(algorithms, choices, strict=True):
         assert isinstance(algorithm, Algorithm)
         ladders.append((algorithm, *layout.schedule(algorithm, choice.machines)))
     richest = max(index for _, index, _ in ladders)

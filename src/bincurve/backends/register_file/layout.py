@@ -15,7 +15,7 @@ from bincurve.backends.register_file.loop import LoopSearch, Round, words_read
 from bincurve.backends.register_file.plan import Plan
 from bincurve.backends.register_file.router import Claim, Router
 from bincurve.errors import Unschedulable
-from bincurve.ir.algorithm import Algorithm
+from bincurve.ir.algorithm import COLUMNS, Algorithm
 from bincurve.ir.graph import KEY_CONDITIONS, Op, Value, ancestry
 from bincurve.machine import parts
 from bincurve.machine.parts import Machine
@@ -64,7 +64,7 @@ class _Layout(ABC):
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.router = Router(plan.machine, plan.stored)
+        self.router = Router(plan.machine, plan.stored, table=plan.table)
         self.read_ports = {port.name for port in plan.machine.of_kind(parts.ReadPort)}
         self.word_of: dict[Value, Value] = {}  # the loop variable whose word a value shares
         self.end = 0
@@ -118,8 +118,13 @@ class _Layout(ABC):
         for claim in self.router.claims.values() if self.plan.unit.serial else ():
             if self._words_read(claim) and not timeline.has_note(claim.cycle):
                 timeline.note(claim.cycle, f"read {claim.value}")
+        for (entry, column), root in self.plan.cells.items():
+            (port,) = self.plan.machine.of_kind(parts.TableWrite)
+            setting = 4 * entry + COLUMNS.index(column)
+            timeline.set(self.router.written[root], port.name, setting, f"to entry {entry}")
         ports = {node.name for node in self.plan.machine.of_kind(parts.Input)}
-        timeline.set(max(c.cycle for c in self.router.claims.values() if c.node in ports), ACCEPT)
+        taken = (claim.cycle for claim in self.router.claims.values() if claim.node in ports)
+        timeline.set(max(taken, default=0), ACCEPT)
         timeline.set(self.end, RELEASE)
         return timeline
 

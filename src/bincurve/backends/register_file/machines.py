@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from bincurve.ir import algorithm as points
 from bincurve.machine.parts import (
     Constant,
     Input,
@@ -16,10 +18,15 @@ from bincurve.machine.parts import (
     Register,
     Select,
     Sum,
+    Table,
+    TableWrite,
     WritePort,
     ZeroTest,
     netlist,
 )
+
+FAST_WRITE_SHIFTS = (1, 2, 4, 5, 6)
+_WORDS_WITH_A_TABLE = 28  # so that a wipe still ends within 32 cycles
 
 
 def pipelined(unit: MultiplierUnit, words: int, *, side_paths: bool) -> Machine:
@@ -129,3 +136,41 @@ def with_second_point(machine: Machine) -> Machine:
     }
     added = [Input("x2"), Input("y2"), Select("request", ("x", "x2", "y2"))]
     return replace(machine, nodes=nodes | netlist(added))
+
+
+def with_operand_squarers(machine: Machine) -> Machine:
+    """Four squarers on the pipelined machine's first read port.
+
+    A factor can be squared, or raised to the 16th power, without a write of its own, and a write
+    can take up to six squarings of an inversion.
+    """
+    chain = ["port_a", *(f"port_a_power{1 << shift}" for shift in range(1, 5))]
+    operand, word = machine.nodes["operand_a"], machine.nodes["word_term"]
+    changes = [
+        *(Power(name, (source,)) for source, name in pairwise(chain)),
+        replace(operand, sources=(*operand.sources, chain[1], chain[4])),
+        replace(word, sources=(*word.sources, chain[4])),
+    ]
+    return replace(
+        machine,
+        nodes={**machine.nodes, **netlist(changes)},
+        operand_shifts=(1, 4),
+        write_shifts=FAST_WRITE_SHIFTS,
+    )
+
+
+def with_table(machine: Machine, table: points.Table) -> Machine:
+    """A pipelined multiplier reads it as an operand. A serial one has time to store each word."""
+    name, (write,) = table.recoder.name, machine.of_kind(WritePort)
+    added: list[Node] = [Table(name, digits=table.recoder.count)]
+    if table.cells:
+        added.append(TableWrite(f"{name}_write", write.sources, table=name))
+    if machine.of_kind(Multiplier)[0].unit.serial:
+        total = machine.nodes["result"]
+        added.append(Select(f"{name}_term", (name,), gated=True))
+        added.append(replace(total, sources=(*total.sources, f"{name}_term")))
+    else:
+        operand = machine.nodes["operand_b"]
+        added.append(replace(operand, sources=(*operand.sources, name)))
+    words = max(machine.words, _WORDS_WITH_A_TABLE)
+    return replace(machine, nodes={**machine.nodes, **netlist(added)}, words=words)

@@ -1,16 +1,17 @@
 """Decides which values go to the register file; the rest are fused into their one user."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import accumulate, combinations
 
-from bincurve.backends.register_file.router import Router
+from bincurve.backends.register_file.router import Router, TableUse
 from bincurve.errors import Unschedulable
 from bincurve.ir.algorithm import Algorithm
 from bincurve.ir.graph import KEY_CONDITIONS, Op, Value, ancestry
 from bincurve.machine import parts
 from bincurve.machine.parts import Machine
+from bincurve.machine.powers import passes
 from bincurve.machine.program import LAST_INPUT_CYCLE
 
 _LOOP_STATE = (Op.CARRIED, Op.FINAL)
@@ -31,6 +32,10 @@ class Plan:
             variable: graph.node(Op.INITIAL, value, label=variable).named(variable)
             for variable, value in self.algorithm.initial.items()
         }
+        self.cells = self._cell_roots()
+        table = self.algorithm.table
+        cells = list(self.cells.values())
+        self.table = TableUse(table.recoder.name, table.recoder.cycles, cells) if table else None
         self._store_shared_values()
         pending = sorted(self.stored, key=lambda value: value.index)
         fitted: dict[Value, set[Value]] = {}
@@ -54,6 +59,8 @@ class Plan:
             for shift in range(value.number - 1, 0, -1):
                 if (lesser := value.args[0].square(shift)) in self.stored:
                     return (lesser,)
+        if value.op is Op.LOOKUP:
+            return tuple(self.cells.values())
         return self.algorithm.needs(value)
 
     def cone(self, root: Value) -> list[Value]:
@@ -88,25 +95,81 @@ class Plan:
                     ordered[stack.pop()] = None
         return list(ordered)
 
+    def _cell_roots(self) -> dict[tuple[int, str], Value]:
+        """A cell of the table is written with its value, or else with a copy of its own."""
+        roots: dict[tuple[int, str], Value] = {}
+        for cell, value in self.algorithm.table.cells.items() if self.algorithm.table else ():
+            name = f"entry {cell[0]}'s {cell[1]}"
+            needs_copy = value.op in (Op.CHOICE, Op.CONSTANT) or value in roots.values()
+            roots[cell] = (
+                value.graph.node(Op.INITIAL, value, label=name).named(name) if needs_copy else value
+            )
+        return roots
+
+    def _unwritten(self, values: list[Value], kept: set[Value]) -> set[Value]:
+        """In an algorithm with a table, the shared values that need no word."""
+        users: dict[Value, list[Value]] = defaultdict(list)
+        for value in values:
+            for arg in value.args:
+                users[arg].append(value)
+        found: set[Value] = set()
+
+        def is_only_a_factor(value: Value) -> bool:
+            """And no other factor of those products takes the same path."""
+            rivals = (a for u in users[value] for a in u.args if a in found and a.op is value.op)
+            is_factor = all(user.op is Op.MUL for user in users[value])
+            return is_factor and value not in kept and not any(rivals)
+
+        for value in values:
+            if value.op is Op.LOOKUP and not self.unit.serial and is_only_a_factor(value):
+                found.add(value)
+            powers = sorted((u for u in users[value] if u.op is Op.POWER), key=lambda u: u.number)
+            written_shift = 0
+            is_fusible = value.op in (Op.ADD, Op.MUL) and value not in kept
+            if (
+                powers
+                and powers == sorted(users[value], key=lambda u: u.number)
+                and is_fusible
+                and powers[0].number <= 2
+            ):
+                # Its own write can square it.
+                found.add(value)
+                written_shift = powers[0].number
+            shifts = self.machine.operand_shifts
+            found.update(
+                p for p in powers if p.number - written_shift in shifts and is_only_a_factor(p)
+            )
+        return found
+
     def _store_shared_values(self) -> None:
         algorithm = self.algorithm
         values = [value for section in algorithm.sections() for value in section]
         uses = Counter(arg for value in values for arg in value.args)
         wanted = {value for value in values if uses[value] > 1 or value.op is Op.INPUT}
-        wanted |= {*algorithm.results.values(), *algorithm.flags.values(), *self.initials.values()}
+        kept = {*algorithm.results.values(), *algorithm.flags.values(), *self.initials.values()}
+        kept.update(self.cells.values())
+        unwritten = self._unwritten(values, kept) if algorithm.table else set()
+        # What is raised on its way to the multiplier must itself be in a word.
+        wanted |= kept | {value.args[0] for value in unwritten if value.op is Op.POWER}
         stride = sum(node.shift for node in self.machine.of_kind(parts.Power))
         for value in values:
             if value.op in (Op.MUL, Op.CHOICE):
                 wanted.update(value.args)
             elif value.op in _LOOP_STATE:
                 wanted.add(value)
-            elif value.op is Op.POWER:
+            elif value.op is Op.POWER and value not in unwritten:
                 base = value.args[0]
                 shared = [v.number for v in wanted if v.op is Op.POWER and v.args[0] is base]
                 first = max((shift for shift in shared if shift < value.number), default=0)
-                wanted.update(map(base.square, range(first + stride, value.number, stride)))
+                stops: Iterable[int] = range(first + stride, value.number, stride)
+                if self.machine.write_shifts:
+                    steps = passes(value.number - first, self.machine.write_shifts)
+                    stops = accumulate(steps[:-1], initial=first) if len(steps) > 1 else ()
+                wanted.update(map(base.square, stops))
         # A choice is an address, and a constant may have a path of its own.
-        self.stored = {value for value in wanted if value.op not in (Op.CHOICE, Op.CONSTANT)}
+        self.stored = {
+            value for value in wanted - unwritten if value.op not in (Op.CHOICE, Op.CONSTANT)
+        }
         self.stored.update(algorithm.updates.values())
 
     def _fit(self, root: Value) -> list[Value]:
@@ -135,7 +198,8 @@ class Plan:
     def _try(self, root: Value, stored: set[Value], may_copy: bool) -> Router | None:
         # Only the inputs themselves may count on the request ports.
         router = Router(self.machine, stored, floor=0 if root.op is Op.INPUT else 1)
-        nearby = [*self.cone(root), root.graph.one]
+        nearby = [*self.cone(root), root.graph.one, *self.cells.values()]
+        router.table = self.table and self.table._replace(ready=0)
         router.written = {value: -1 for value in nearby if value in stored and value is not root}
         router.known_from = dict.fromkeys([*KEY_CONDITIONS, *self.algorithm.flags], 0)
         cycle = self.unit.latency + 8

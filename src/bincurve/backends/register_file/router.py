@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import permutations
 from typing import NamedTuple
 
+from bincurve.ir.algorithm import COLUMNS
 from bincurve.ir.graph import KEY_CONDITIONS, Op, Value
 from bincurve.machine import parts
 from bincurve.machine.parts import Machine
@@ -25,6 +26,12 @@ class Claim(NamedTuple):
     lead: int = 0  # the setting applies this many cycles before `cycle`
 
 
+class TableUse(NamedTuple):
+    name: str
+    ready: int  # the cycle from which its digits can be read
+    cells: Sequence[Value]
+
+
 Request = tuple[Value, str, int]
 Way = tuple[Setting, int, Sequence[Request]]  # a setting, its lead, and what it needs
 Mark = tuple[int, int]
@@ -37,6 +44,7 @@ class Router:
     period: int | None = None  # in a loop, cycles this far apart share the hardware
     floor: int = 0  # no setting before this cycle
     slack: int | None = None  # multiplier cycles that a loop may leave idle
+    table: TableUse | None = None
     written: dict[Value, int] = field(default_factory=dict)
     overwritten: dict[Value, int] = field(default_factory=dict)
     known_from: dict[str, int] = field(default_factory=dict)  # by condition
@@ -140,6 +148,10 @@ class Router:
             case parts.ReadPort():
                 if cycle >= self.floor and self._is_readable(value, cycle):
                     yield None, 0, ()
+            case parts.Table():
+                if self._can_look_up(value, node.name, cycle - parts.TABLE_DELAY):
+                    setting = value.number << parts.COLUMN_BITS | COLUMNS.index(value.label)
+                    yield setting, parts.TABLE_DELAY, ()
             case parts.Select(gated=True) | parts.Register(idle="clear") if is_zero:
                 yield None, 0, ()
             case parts.Select():
@@ -162,6 +174,12 @@ class Router:
 
     def _is_open(self, value: Value) -> bool:
         return value is self._root or value not in self.stored
+
+    def _can_look_up(self, value: Value, name: str, cycle: int) -> bool:
+        table = self.table
+        if not (table and table.name == name and value.op is Op.LOOKUP and self._is_open(value)):
+            return False
+        return cycle >= max([table.ready, *(self.written[cell] for cell in table.cells)])
 
     def _is_known(self, condition: str, cycle: int) -> bool:
         if self.period and condition in KEY_CONDITIONS:

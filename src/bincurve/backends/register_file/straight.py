@@ -49,6 +49,7 @@ def release(plan: Plan, router: Router) -> int:
 def _place(plan: Plan, router: Router, root: Value, earliest: int) -> int:
     # Past the last claim the machine is empty, so what fails there fails for good.
     idle_from = max([earliest, router.floor, *(claim.cycle for claim in router.claims.values())])
+    idle_from = max(idle_from, plan.table.ready) if plan.table else idle_from
     last = idle_from + plan.unit.latency + plan.unit.interval + _LONGEST_PATH
     for cycle in takewhile(lambda cycle: cycle <= last, _cycles(plan, router, root, earliest)):
         for _ in router.store(root, cycle, may_copy=root in plan.copies):

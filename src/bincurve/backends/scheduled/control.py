@@ -83,6 +83,10 @@ class Control:
         labels = {"START_0", "WIPE_0", *(label for _, label in (*self.loop_steps, *dispatched))}
         return [row for row in self.rows if row.label in labels]
 
+    @property
+    def loop_target(self) -> str:
+        return self.jump_target(self.loop_steps, "operation_i") if self.loop_steps else "START_0"
+
     def jump_target(self, labels: Sequence[tuple[Entry, str]], operation_signal: str) -> str:
         width = bits(self.plan.curve_count)
         chosen = by_entry(labels, operation_signal, lambda curve: f"curve_i == {width}'d{curve}")
@@ -121,6 +125,10 @@ class Control:
             case parts.WritePort():
                 address = f"{node.shares_address or node.name}_address"
                 return {f"{node.name}_enable": 1, address: self.address_width}
+            case parts.Table():
+                return node.fields
+            case parts.TableWrite():
+                return {f"{node.name}_enable": 1, f"{node.name}_address": node.address_width}
             case parts.Test():
                 return {f"test_{flag}": 1 for flag in self.used[node.name]}
         return {}
@@ -137,6 +145,9 @@ class Control:
             return {f"{name}_select": label}
         if isinstance(node, parts.Register):
             return {f"{name}_{'hold' if setting == parts.HOLD else 'load'}": "1'b1"}
+        if isinstance(node, parts.Table) and not node.stepwise:
+            values = divmod(int(setting), 1 << parts.COLUMN_BITS)
+            return {f: f"{w}'d{n}" for (f, w), n in zip(node.fields.items(), values, strict=True)}
         if isinstance(node, parts.Test):
             return {f"test_{setting}": "1'b1"}
         return {

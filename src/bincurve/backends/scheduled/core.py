@@ -52,7 +52,11 @@ class ScheduledCore(Core):
 
     def estimated_luts(self) -> float:
         m = self.request.m
-        luts = 250.0 + (9 * m if self.plan.has_residue_unit else 0)
+        steps = sum(len(entry.program.steps) for entry in self.plan.entries)
+        luts = 200 + 0.6 * steps + (9 * m if self.plan.has_residue_unit else 0)
+        for table in (algorithm.table for _, algorithm in self.plan.algorithms if algorithm.table):
+            # 64 bits of a table fill a LUT. One that is computed has its RAM and its recoder.
+            luts += m * (2 + 2 * len(table.rows) / 64 if table.rows else 9)
         for node in self.plan.machine.nodes.values():
             match node:
                 case parts.Multiplier(unit=unit):

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from bincurve.backends.protocol import Request
 from bincurve.backends.scheduled.control import Control
 from bincurve.backends.scheduled.entry import Plan, by_entry
+from bincurve.backends.scheduled.table_unit import TableUnit
 from bincurve.hdl import verilog
-from bincurve.ir.algorithm import STATUS_PRIORITY, Cases
+from bincurve.ir.algorithm import STATUS_PRIORITY, Algorithm, Cases
 from bincurve.machine import parts
 from bincurve.machine.program import Plain
 
@@ -21,6 +22,7 @@ class Datapath:
         self._text = verilog.macros(__package__, "nodes")
         self._wiped = bool(plan.cleanup)
         self.signal = {name: _signal(node) for name, node in machine.nodes.items()}
+        self.tables = {t.name: TableUnit(request, plan, t) for t in machine.of_kind(parts.Table)}
         self.edges = machine.lut_edges if request.fabric == "lut6" else ()
         # A serial multiplier stands for these nodes, and is wired to their sources instead.
         inner = [select for select in machine.of_kind(parts.Select) if select.inside]
@@ -32,11 +34,13 @@ class Datapath:
 
     def wires(self, names: Iterable[str]) -> list[str]:
         """Those of these nodes that need a signal declared."""
-        silent = parts.Input | parts.WritePort | parts.Test
-        return [n.name for n in self._nodes if n.name in names and not isinstance(n, silent)]
+        silent = parts.Input | parts.WritePort | parts.Test | parts.TableWrite
+        stepwise = [table for table in self._machine.of_kind(parts.Table) if table.stepwise]
+        shown = (n for n in self._nodes if not isinstance(n, silent) and n not in stepwise)
+        return [node.name for node in shown if node.name in names]
 
     def logic(self, names: Iterable[str]) -> str:
-        passive = parts.Input | parts.ReadPort
+        passive = parts.Input | parts.ReadPort | parts.Column | parts.TableWrite
         nodes = [n for n in self._nodes if n.name in names and not isinstance(n, passive)]
         return "".join(f"\n{self._with_edge(node)}" for node in nodes)
 
@@ -44,9 +48,15 @@ class Datapath:
         """The expression for each status, over the flags."""
         conditions = {}
         for name in STATUS_PRIORITY:
-            terms = [(e, _any_of(a.status.get(name, ()))) for e, a in self._plan.algorithms]
+            terms = [(e, self._condition(a, name)) for e, a in self._plan.algorithms]
             conditions[name] = by_entry(terms, "operation_i", _on_field, gap="\n      ")
         return conditions
+
+    def _condition(self, algorithm: Algorithm, status: str) -> str:
+        by_flags = _any_of(algorithm.status.get(status, ()))
+        if status == "fault" and algorithm.table and self._plan.guarded:
+            return f"{by_flags}\n      || {algorithm.table.recoder.name}_damaged"
+        return by_flags
 
     def _with_edge(self, node: parts.Node) -> str:
         if node.name not in self.edges:
@@ -86,6 +96,9 @@ class Datapath:
                 made = text.parallel_multiplier(name, node, *sources, out, kept)
             case parts.WritePort():
                 made = self._register_file(node)
+            case parts.Table():
+                unit, checked = self.tables[node.name], self._plan.guarded
+                made = text.table(name, unit, self.signal, self._wiped, checked)
             case parts.Test():
                 flags = map(str, self._control.used[node.name])
                 made = text.test({flag: self._tested(node, flag) for flag in flags}, self._wiped)

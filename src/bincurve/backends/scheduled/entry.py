@@ -19,6 +19,12 @@ class Entry:
     program: Program
 
     @property
+    def walks_key(self) -> bool:
+        """A bit in each round."""
+        loop = self.algorithm.loop if isinstance(self.algorithm, Algorithm) else None
+        return loop is not None and not loop.digits
+
+    @property
     def constant_key(self) -> int | None:
         loop = self.algorithm.loop if isinstance(self.algorithm, Algorithm) else None
         return loop.constant_key if loop else None
@@ -54,13 +60,13 @@ class Plan:
         words = [f"C{entry.curve}"] if self.curve_count > 1 else []
         if entry.operation != MULTIPLY:
             words.append(entry.operation.label)
-        if entry.program.loop:
+        if entry.program.loop or entry.operation == MULTIPLY:
             words.append(section)
         return "_".join([*words, str(index)])
 
     def labelled_steps(self, entry: Entry) -> list[tuple[str, Step]]:
-        program = entry.program
-        sections = {"START": program.prologue, "LADDER": program.loop, "FINISH": program.epilogue}
+        program, loop = entry.program, "LADDER" if entry.walks_key else "ROUND"
+        sections = {"START": program.prologue, loop: program.loop, "FINISH": program.epilogue}
         return [
             (self.label(entry, section, index), step)
             for section, steps in sections.items()

@@ -52,10 +52,13 @@ def modules(request: Request, ports: Sequence[Port], plan: Plan) -> dict[str, st
         "polys": ", ".join(_exponents(curve) for curve in reversed(request.port_curves)),
         "fields": len(request.curves),
         "several_operations": len(plan.operations) > 1,
+        "chooses_key": len(plan.operations) > 1 or bool(datapath.tables),
         "serial": any(node.unit.serial for node in machine.of_kind(parts.Multiplier)),
         "wiring": _Wiring(request, plan),
     }
     generated = dict(_matrices(request, plan))
+    for unit in datapath.tables.values():
+        generated.update(unit.modules())
     for block in values["blocks"]:
         generated[block.name] = verilog.render(__package__, "block.sv", block=block, **values)
     if values["pages"]:
@@ -83,14 +86,19 @@ class _Wiring:
         self.present = sum(1 << operation.code for operation in plan.operations)
 
         self._curve_width = bits(plan.curve_count)
-        looping = [(entry, "1'b1" if entry.program.loop else "1'b0") for entry in entries]
+        looping = [(entry, "1'b1" if entry.walks_key else "1'b0") for entry in entries]
         self.walks_key = by_entry(looping, "asked", self._is_asked_curve)
         keys = [
             (e, "k_i" if e.constant_key is None else verilog.literal(e.constant_key, self._m))
             for e in entries
-            if e.program.loop
+            if e.walks_key
         ]
-        self.key = by_entry(keys, "asked", self._is_asked_curve)
+        self.key = by_entry(keys, "asked", self._is_asked_curve) if keys else "k_i"
+        # The key's position also counts the rounds of a loop that takes digits.
+        others = [entry for entry in entries if not entry.walks_key]
+        self.counts_rounds = any(entry.program.loop for entry in others)
+        tops = [(entry, f"{bits(self._m)}'d{entry.program.key_top}") for entry in others]
+        self.first_round = f"({by_entry(tops, 'asked', self._is_asked_curve)})" if tops else "'0"
         self.takes_bit = self._uses("k_i", Kind.BIT)
 
         calls = {e.operation: e.algorithm for e in entries if isinstance(e.algorithm, ResidueCall)}

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from bincurve.algebra.chains import LinkCost
+from bincurve.algebra.domain import Domain
+from bincurve.algorithms.context import Context, Method
+from bincurve.backends.protocol import AUTO
 from bincurve.backends.scheduled.core import Hardening
 
 
@@ -12,6 +16,18 @@ class _Common:
     check_result: bool
     wipe: bool
     randomize: bool = False
+    method: str = "ladder"
+    table: int | str = AUTO
+
+    def context(self, domain: Domain, link_cost: LinkCost, usual_table: int) -> Context:
+        return Context(
+            domain,
+            link_cost,
+            self.check_result,
+            self.randomize,
+            Method[self.method.upper()],
+            table_points=usual_table if self.table == AUTO else int(self.table),
+        )
 
     @property
     def hardening(self) -> Hardening:

@@ -1,10 +1,12 @@
 // Carry-less product of two W-bit polynomials, by Karatsuba's three half-size products down to
-// tiles of at most TILE bits. It is a cycle late if the tiles are REGISTERED.
+// tiles of at most TILE bits. If REGISTERED, it is a cycle late, and LATE_JOINS levels of
+// the tree come after the registers.
 module bincurve_karatsuba #(
     parameter int W = 4,
     parameter int TILE = 4,
     parameter int ROWS = 3,
-    parameter bit REGISTERED = 1'b1
+    parameter bit REGISTERED = 1'b1,
+    parameter int LATE_JOINS = 16
 ) (
     input  wire            clk_i,
     input  wire  [  W-1:0] a_i,
@@ -12,6 +14,7 @@ module bincurve_karatsuba #(
     output logic [2*W-2:0] p_o
 );
   localparam int DEPTH = $clog2((W + TILE - 1) / TILE);
+  localparam int CUT = LATE_JOINS < DEPTH ? DEPTH - LATE_JOINS : 0;  // the registers' height
 
   // The products form a tree. Below node n, node 3n multiplies the low halves of its operands,
   // 3n + 1 the high halves, and 3n + 2 the sums of the halves. A low half may be a bit longer.
@@ -61,7 +64,7 @@ module bincurve_karatsuba #(
         logic [WP-1:0] p;
 
         if (height == 0) begin : g_tile
-          bincurve_tile #(.WA(WN), .WB(WN), .ROWS(ROWS), .REGISTERED(REGISTERED)) u_tile (
+          bincurve_tile #(.WA(WN), .WB(WN), .ROWS(ROWS), .REGISTERED(REGISTERED && CUT == 0)) u_tile (
               .clk_i, .a_i(g_down[LEVEL].g_node[n].a), .b_i(g_down[LEVEL].g_node[n].b), .p_o(p)
           );
         end else begin : g_join
@@ -71,11 +74,16 @@ module bincurve_karatsuba #(
 
           logic [WL-1:0] low, middle;
           logic [WP-2*LOW-1:0] high;
+          logic [WP-1:0] joined;
 
           assign low = g_up[BELOW].g_node[FIRST].p;
           assign high = g_up[BELOW].g_node[SECOND].p;
           assign middle = g_up[BELOW].g_node[THIRD].p ^ low ^ {{(2 * (WN % 2)) {1'b0}}, high};
-          assign p = {high, 1'b0, low} ^ (WP'(middle) << LOW);
+          assign joined = {high, 1'b0, low} ^ (WP'(middle) << LOW);
+
+          bincurve_stage #(.W(WP), .REGISTERED(REGISTERED && height == CUT)) u_stage (
+              .clk_i, .d_i(joined), .q_o(p)
+          );
         end
       end
     end

@@ -1,5 +1,6 @@
 // Product in GF(2^M), a new one every cycle. p_o is valid STAGES cycles after its operands.
-// The stages stand after the tiles (1), on the operands (2) and on the product (3).
+// The stages stand in the middle (1), on the operands (2) and on the product (3). The middle is
+// after the tiles, or before Karatsuba's last LATE_JOINS levels.
 // REPLICAS moves a_i's stage into the segments of a schoolbook multiplier.
 module bincurve_mul_parallel #(
     parameter int M = 4,
@@ -9,7 +10,8 @@ module bincurve_mul_parallel #(
     parameter int TILE = 4,
     parameter int ROWS = 3,
     parameter int STAGES = 2,
-    parameter bit REPLICAS = 1'b0
+    parameter bit REPLICAS = 1'b0,
+    parameter int LATE_JOINS = 16
 ) (
     input  wire               clk_i,
     input  wire  [FIELDS-1:0] field_i,
@@ -25,7 +27,9 @@ module bincurve_mul_parallel #(
 
   generate
     if (KARATSUBA) begin : g_karatsuba
-      bincurve_karatsuba #(.W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(STAGES >= 1)) u_poly (
+      bincurve_karatsuba #(
+          .W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(STAGES >= 1), .LATE_JOINS(LATE_JOINS)
+      ) u_poly (
           .clk_i, .a_i(a), .b_i(b), .p_o(poly)
       );
     end else begin : g_segmented

@@ -20,38 +20,13 @@ module bincurve_guard #(
     output logic               abort_o,          // the time is up, and there is no result
     output logic               fault_o           // meaningful with release_i or abort_o
 );
-  // The key's signature: the parities of its bits, by position modulo SIGNATURE_W.
   localparam int SIGNATURE_W = 7;
-  localparam int GROUP_W = 6 * SIGNATURE_W;  // a LUT's worth for each bit of the signature
-  localparam int GROUPS = (M + GROUP_W - 1) / GROUP_W;
 
-  logic [GROUPS*SIGNATURE_W-1:0] parts, parts_lut;
   logic [SIGNATURE_W-1:0] signature, loaded_q, seen_q;
   logic [COUNT_W-1:0] count_q;
   logic busy_q, due_q, previous_q, used_bit, goes_on;
 
-  genvar group;
-  generate
-    for (group = 0; group < GROUPS; group++) begin : g_group
-      logic [SIGNATURE_W-1:0] part;
-
-      always_comb begin
-        part = '0;
-        for (int i = 0; i < GROUP_W; i += SIGNATURE_W) begin
-          part = part ^ SIGNATURE_W'({{SIGNATURE_W{1'b0}}, k_i} >> (GROUP_W * group + i));
-        end
-      end
-
-      assign parts_lut[SIGNATURE_W*group+:SIGNATURE_W] = part;
-    end
-  endgenerate
-
-  bincurve_lut_edge #(.W(GROUPS * SIGNATURE_W)) u_edge (.d_i(parts_lut), .d_o(parts));
-
-  always_comb begin
-    signature = '0;
-    for (int n = 0; n < GROUPS; n++) signature = signature ^ parts[SIGNATURE_W*n+:SIGNATURE_W];
-  end
+  bincurve_signature #(.M(M)) u_signature (.bits_i(k_i), .signature_o(signature));
 
   assign used_bit = BY_FLIPS ? previous_q ^ flip_i : bit_i;
 

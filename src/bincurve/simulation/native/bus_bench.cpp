@@ -242,6 +242,6 @@ int main(int argc, char **argv) {
       answer << "problem " << problem.text;
     }
     if (line.rfind("cut", 0) != 0) bus->reset_at = 0;
-    Device::answer(answer.str());
+    top.answer(answer.str());
   }
 }

@@ -112,17 +112,21 @@ class Bench {
 
 }  // namespace
 
+bool read(Transaction &t) {
+  if (!(std::cin >> std::dec >> t.gap >> t.stall >> t.reset_at >> t.limit >> t.eager)) return false;
+  for (uint32_t &word : t.operands) std::cin >> std::hex >> word;
+  return true;
+}
+
 int main(int argc, char **argv) {
-  std::vector<Transaction> transactions;
-  for (Transaction t; std::cin >> std::dec >> t.gap >> t.stall >> t.reset_at >> t.limit >> t.eager;) {
-    for (uint32_t &word : t.operands) std::cin >> std::hex >> word;
-    transactions.push_back(t);
-  }
   Device core(argc, argv);
   Bench bench(core);
-  for (size_t i = 0; i < transactions.size(); i++) {
-    const Transaction *next = i + 1 < transactions.size() ? &transactions[i + 1] : nullptr;
-    if (transactions[i].limit == 0) bench.write_program(transactions[i].operands);
-    else Device::answer(bench.run(transactions[i], next));
+  // It reads ahead only for an eager request, so that a caller may wait for each answer.
+  Transaction now, next;
+  for (bool has_now = read(now); has_now; now = next) {
+    const bool has_next = now.eager && read(next);
+    if (now.limit == 0) bench.write_program(now.operands);
+    else core.answer(bench.run(now, has_next ? &next : nullptr));
+    has_now = has_next || read(next);
   }
 }

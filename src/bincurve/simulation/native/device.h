@@ -1,8 +1,13 @@
 // The design as a bench sees it: ports by name, and one clock cycle at a time.
-// The arguments of the program are the path for waves, then NAME FIRST_WORD WORDS for each port.
+// The arguments of the program are a path, then NAME FIRST_WORD WORDS for each port.
+//
+// The path is for waves, unless the design has ports named probe0, probe1 and so on. Then each answer
+// leaves there how many bits of each probe changed in each cycle since the last, as 16-bit numbers.
 #pragma once
 
 #include <algorithm>
+#include <bitset>
+#include <fstream>
 #include <iostream>
 #include <map>
 #include <random>
@@ -31,9 +36,11 @@ class Device {
   Words outputs = Words(model::response_words);  // as they stood just before the last rising edge
   std::mt19937 random{1};
 
-  Device(int argc, char **argv) {
+  Device(int argc, char **argv) : path_(argv[1]) {
     for (int i = 2; i + 2 < argc; i += 3)
       ports_[argv[i]] = {std::stoul(argv[i + 1]), std::stoul(argv[i + 2])};
+    while (ports_.count("probe" + std::to_string(probes_.size())))
+      probes_.push_back(ports_["probe" + std::to_string(probes_.size())]);
     model::open(argv[1]);
   }
 
@@ -56,16 +63,28 @@ class Device {
     if (++cycles_ % 1024 == 0) std::cout << std::endl;
     model::evaluate(false, inputs.data(), outputs.data());
     model::evaluate(true, inputs.data(), after_edge_.data());
+    for (Port probe : probes_) {
+      toggles_.push_back(0);
+      for (size_t word = probe.first; word < probe.first + probe.words; word++)
+        if (const uint32_t changed = outputs[word] ^ after_edge_[word])
+          toggles_.back() += std::bitset<32>(changed).count();
+    }
   }
 
   // On a line of its own, whatever the RTL has printed.
-  static void answer(const std::string &text) {
+  void answer(const std::string &text) {
+    if (!probes_.empty())
+      std::ofstream(path_, std::ios::binary).write((char *)toggles_.data(), 2 * toggles_.size());
+    toggles_.clear();
     model::flush_waves();
     std::cout << "\n@" << text << std::endl;
   }
 
  private:
+  const std::string path_;
   std::map<std::string, Port> ports_;
+  std::vector<Port> probes_;
+  std::vector<uint16_t> toggles_;
   Words after_edge_ = Words(model::response_words);
   uint64_t cycles_ = 0;
 };

@@ -1,0 +1,36 @@
+"""Rounds that take digits of the scalar, and add the points that those pick from a table."""
+
+from collections.abc import Callable, Sequence
+
+from bincurve.algorithms.context import Context
+from bincurve.algorithms.unified import XZST, Addend, from_xzs
+from bincurve.ir.algorithm import Loop
+from bincurve.ir.graph import Graph, Op
+
+Round = Callable[[XZST, Sequence[Addend]], XZST]
+
+
+def picked(graph: Graph, digit: int, *, affine: bool, op: Op = Op.LOOKUP) -> Addend:
+    x, z, s, t, opposite_s = (
+        graph.node(op, number=digit, label=column).named(f"{column}[{digit}]")
+        for column in Addend._fields
+    )
+    return Addend(t, graph.one, s, t, opposite_s) if affine else Addend(x, z, s, t, opposite_s)
+
+
+def run_rounds(
+    context: Context, start: XZST, rounds: int, digits_each: int, step: Round, *, affine: bool
+) -> tuple[XZST, Loop | None]:
+    """The point after the last round; and the loop, unless the back end wants them written out."""
+    graph = start.x.graph
+    if context.unrolls:
+        for first in range(0, rounds * digits_each, digits_each):
+            digits = range(first, first + digits_each)
+            start = step(start, [picked(graph, digit, affine=affine) for digit in digits])
+        return start, None
+    addends = [picked(graph, n, affine=affine, op=Op.ROUND_LOOKUP) for n in range(digits_each)]
+    # T is not carried: its product fills a multiplier that the round's first cycle leaves idle.
+    names = [coordinate + ("c" if affine else "t") for coordinate in "XZS"]
+    after = step(from_xzs(*map(graph.carried, names)), addends)
+    initial, updates = (dict(zip(names, point, strict=False)) for point in (start, after))
+    return from_xzs(*map(graph.final, names)), Loop(rounds, initial, updates, digits=digits_each)

@@ -1,0 +1,54 @@
+"""The top, for the tools that systems are built with: constraints, VHDL and SystemRDL."""
+
+import re
+from math import ceil
+
+from bincurve.emit.spec import Spec
+from bincurve.hdl import verilog
+from bincurve.interface import registers as regmap
+from bincurve.interface.buses import BUSES, Signal
+
+
+def _top_ports(spec: Spec) -> list[Signal]:
+    if spec.bus is None:
+        return [Signal(port.direction, port.name, port.width) for port in spec.core.ports]
+    clock, reset = (Signal("input", name, 1) for name in ("clk_i", "rst_i"))
+    return [clock, reset, *BUSES[spec.bus].signals, Signal("output", "irq_o", 1)]
+
+
+def _vhdl_identifier(name: str) -> str:
+    """VHDL takes two underscores in a row only in an extended identifier."""
+    return f"\\{name}\\" if "__" in name else name
+
+
+def _register_description(spec: Spec) -> str:
+    constants = {
+        regmap.ID: regmap.IDENTITY,
+        regmap.VERSION: regmap.MAP_VERSION,
+        regmap.FIELD: spec.built_in_curves << 16 | spec.m,
+        regmap.FEATURES: spec.features,
+        regmap.CURVE_ID: spec.curve_id,
+        regmap.OPERATIONS: spec.operation_bits(spec.commands),
+    }
+    wiping = {regmap.STATUS: regmap.STATUS_BUSY} if spec.core.memory else {}
+
+    def words(register: regmap.Register) -> int:
+        return ceil(spec.m / 32) if register.is_window else len(register.addresses)
+
+    values = {"constants": constants, "after_reset": constants | wiping, "words": words}
+    return verilog.render(__package__, "registers.rdl", spec=spec, **values)
+
+
+def integration_files(spec: Spec) -> dict[str, str]:
+    def render(template: str, comment: str, **more: object) -> str:
+        text = verilog.render(__package__, template, spec=spec, ports=_top_ports(spec), **more)
+        return re.sub("^//", comment, spec.banner, flags=re.MULTILINE) + text
+
+    files = {
+        f"{spec.name}.sdc": render("timing.sdc", "#", for_vivado=False),
+        f"{spec.name}.xdc": render("timing.sdc", "#", for_vivado=True),
+        f"{spec.name}.vhd": render("package.vhd", "--", identifier=_vhdl_identifier),
+    }
+    if spec.bus:
+        files[f"{spec.name}.rdl"] = spec.banner + _register_description(spec)
+    return files

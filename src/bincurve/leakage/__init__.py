@@ -1,0 +1,1 @@
+"""What simulated switching activity shows of the scalar. Private."""

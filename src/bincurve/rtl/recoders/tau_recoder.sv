@@ -1,0 +1,102 @@
+// Writes k, less its bit 0, as SIGNS signs of the powers of phi, modulo phi^M - MU, where
+// phi^2 = phi - 2. A set bit of minus_o is a minus. They stand LEAD + SIGN_CYCLES cycles after the
+// edge that takes start_i.
+//
+// u + v phi is divided by phi, STEPS times a cycle, which gives k's expansion in bits. Bit M + i is
+// folded onto bit i, and a small carry p + q phi turns those digits into signs.
+//
+// If CHECKED, it then starts again from its copy of k, and compares, until stop_i.
+module bincurve_tau_recoder #(
+    parameter int M = 5,
+    parameter int MU = 1,
+    parameter int STEPS = 4,
+    parameter int SIGNS = 12,
+    parameter bit CHECKED = 1'b1
+) (
+    input  wire              clk_i,
+    input  wire              wipe_i,
+    input  wire              start_i,
+    input  wire              stop_i,
+    input  wire  [    M-1:0] k_i,
+    output logic [SIGNS-1:0] minus_o,
+    output logic [      1:0] low_bits_o,  // of k
+    output logic             damaged_o
+);
+  localparam int LEAD = (M + STEPS) / STEPS + 1;
+  localparam int SIGN_CYCLES = (SIGNS + STEPS - 1) / STEPS;
+  localparam int COUNT_W = $clog2(LEAD + SIGN_CYCLES);
+  localparam int HISTORY = LEAD * STEPS;
+  localparam int W = M + 2;
+
+  logic [M-1:0] k_q;
+  logic [M-2:0] even_half;
+  logic [W-1:0] u_q, v_q, u, v, half;
+  logic [HISTORY-1:0] history_q;  // in the cycle of the signs from n on, bit i is bit n + i
+  logic [STEPS*SIGN_CYCLES-1:0] minus_q;
+  logic [STEPS-1:0] bits, minus, stored;
+  logic [COUNT_W-1:0] count_q;  // from -LEAD
+  logic [3:0] p_q, q_q, p, q, folded, carried;
+  logic running_q, again_q, was_even_q, bit0_twin_q, differs_q, signing, ends, is_even, is_first;
+  logic unused_bits;
+
+  assign signing = running_q && int'(count_q) < SIGN_CYCLES;
+  assign is_first = count_q == '0;
+  assign ends = signing && int'(count_q) == SIGN_CYCLES - 1;
+  // Then phi^M - MU is added, since signs can only sum to an odd number.
+  assign is_even = is_first ? !history_q[M] : was_even_q;
+
+  always_comb begin
+    {u, v} = {u_q, v_q};
+    for (int step = 0; step < STEPS; step++) begin
+      bits[step] = u[0];
+      half = {u[W-1], u[W-1:1]};
+      {u, v} = {half - v, half};
+    end
+  end
+
+  always_comb begin
+    {p, q} = is_first ? {is_even ? 4'(-MU) : 4'(MU), 4'd0} : {p_q, q_q};
+    for (int step = 0; step < STEPS; step++) begin
+      folded = history_q[M+1+step] ? 4'(MU) : 4'd0;
+      if (int'(count_q) * STEPS + step + 1 < M) folded = folded + {3'd0, history_q[1+step]};
+      if (int'(count_q) * STEPS + step + 1 == M) folded = folded + {3'd0, is_even};
+      minus[step] = !(p[1] ^ q[0] ^ folded[0]);
+      carried = {p[3], p[3:1]} + {3'd0, minus[step]};
+      {p, q} = {carried - q + folded, carried};
+    end
+  end
+
+  bincurve_pick #(.W(STEPS), .COUNT(SIGN_CYCLES)) u_stored (
+      .words_i(minus_q), .index_i(count_q[$clog2(SIGN_CYCLES)-1:0]), .word_o(stored)
+  );
+
+  assign even_half = start_i ? k_i[M-1:1] : k_q[M-1:1];
+  assign minus_o = {!minus_q[SIGNS-1], minus_q[SIGNS-2:0]};
+  assign low_bits_o = k_q[1:0];
+  assign damaged_o = CHECKED && (differs_q || bit0_twin_q == k_q[0]);
+  assign unused_bits = history_q[0];
+
+  always_ff @(posedge clk_i) begin
+    if (wipe_i) {k_q, bit0_twin_q} <= '0;
+    else if (start_i) {k_q, bit0_twin_q} <= {k_i, !k_i[0]};
+
+    if (wipe_i) u_q <= '0;
+    else if (start_i || running_q) u_q <= start_i || ends ? {2'b0, even_half, 1'b0} : u;
+
+    if (wipe_i || start_i || ends) v_q <= '0;
+    else if (running_q) v_q <= v;
+
+    if (wipe_i) {history_q, p_q, q_q, was_even_q} <= '0;
+    else if (running_q) {history_q, p_q, q_q, was_even_q} <= {bits, history_q[HISTORY-1:STEPS], p, q, is_even};
+
+    if (wipe_i) minus_q <= '0;
+    else if (signing && !again_q) minus_q <= {minus, minus_q[STEPS*SIGN_CYCLES-1:STEPS]};
+
+    if (wipe_i || start_i || ends) count_q <= COUNT_W'(-LEAD);
+    else if (running_q) count_q <= count_q + 1'b1;
+
+    running_q <= !wipe_i && (start_i || (running_q && !stop_i && (CHECKED || !ends)));
+    again_q <= !wipe_i && !start_i && (again_q || ends);
+    differs_q <= !wipe_i && !start_i && (differs_q || (signing && again_q && minus != stored));
+  end
+endmodule

@@ -1,0 +1,129 @@
+"""Counts the register bits that change in each cycle of a request, by the registers' names."""
+
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from bincurve.errors import CheckFailed
+from bincurve.formats.manifest import Folder
+from bincurve.interface import registers as regmap
+from bincurve.interface.ports import IDLE_WITHIN
+from bincurve.simulation import build
+from bincurve.simulation.bus import Bus
+from bincurve.simulation.core import request_line
+from bincurve.simulation.harness import Harness
+from bincurve.simulation.host import Host
+from bincurve.simulation.requests import Request
+from bincurve.tools import cache, process, progress, yosys
+
+# Of a larger RAM, only the registers at its ports are counted.
+MOST_RAM_WORDS = 64
+
+# For each cycle and then each register, a 16-bit count in this machine's byte order.
+Recorder = Callable[[Request], bytes]
+
+
+def _flattened(folder: Folder, module: str) -> tuple[str, dict[str, int]]:
+    """The module `flat`, in which every register is an output too; and their widths."""
+    rtl = folder.rtl()
+    script = [
+        yosys.read(rtl),
+        f"hierarchy -check -top {module}",
+        "proc",
+        *yosys.FLATTEN_ALL,
+        "rename -top flat",
+        "memory_collect",
+        f"memory_map r:SIZE<={MOST_RAM_WORDS} r:WR_PORTS>0 %i",
+        "select -set registers t:$dff %co:+[Q] w:* %i w:$* %d",
+        "select -write registers.txt @registers",
+        "expose @registers",
+        "opt_expr -keepdc",
+        "opt_clean -purge",
+        "write_verilog -noattr flat.v",
+    ]
+
+    def make(work: Path, result: Path) -> None:
+        progress.report("finding the registers")
+        yosys.run(script, "reading the RTL", work)
+        for name in ("flat.v", "registers.txt"):
+            (work / name).rename(result / name)
+
+    made = cache.entry("registers", "\n".join([yosys.version(), *script]), rtl, make)
+    text = (made / "flat.v").read_text()
+    outputs = re.findall(r"^  output (?:signed )?(?:\[(\d+):0\] )?\\?([^\s;]+)", text, re.MULTILINE)
+    listed = {line.removeprefix("flat/") for line in (made / "registers.txt").read_text().split()}
+    return text, {name: int(top or 0) + 1 for top, name in outputs if name in listed}
+
+
+class Switching:
+    """Of the core, or else the top. An array, or a repeated unit's register, counts as one."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder, module = folder, folder.core or folder.top
+        self._inputs, self._outputs = folder.ports_of(module)
+        self._flat, self._widths = _flattened(folder, module)
+        self._groups: dict[str, list[str]] = defaultdict(list)
+        for name in sorted(self._widths):
+            self._groups[re.sub(r"\[\d+\]", "", name)].append(name)
+        if not self._groups:
+            raise CheckFailed(f"{module} has no registers")
+        self.registers = list(self._groups)
+        self.bits = sum(self._widths.values())
+
+    def _probed(self) -> tuple[str, Harness]:
+        ports = self._inputs | self._outputs
+        wires = {n: n if n in ports else f"register{i}" for i, n in enumerate(self._widths)}
+        groups = {f"probe{index}": names for index, names in enumerate(self._groups.values())}
+        probes = {
+            probe: sum(map(self._widths.__getitem__, names)) for probe, names in groups.items()
+        }
+        header = [f"input [{width - 1}:0] {port}" for port, width in self._inputs.items()]
+        header += [f"output [{w - 1}:0] {port}" for port, w in (self._outputs | probes).items()]
+        connections = {port: port for port in ports} | wires
+        lines = [f"module probed ({', '.join(header)});"]
+        lines += [
+            f"wire [{self._widths[n] - 1}:0] {w};" for n, w in wires.items() if n not in ports
+        ]
+        lines.append(
+            "flat core (" + ", ".join(f".\\{n} ({w})" for n, w in connections.items()) + ");"
+        )
+        lines += [
+            f"assign {p} = {{{', '.join(wires[n] for n in names)}}};" for p, names in groups.items()
+        ]
+        harness = Harness("probed", self._inputs, self._outputs | probes)
+        return "\n".join([self._flat, *lines, "endmodule\n"]), harness
+
+    @contextmanager
+    def recording(self) -> Iterator[Recorder]:
+        """A trace runs from the request to its result."""
+        (text, harness), folder = self._probed(), self._folder
+        bench = "core_bench.cpp" if folder.core else "bus_bench.cpp"
+        program, _, *layout = build.simulator({"probed.sv": text.encode()}, harness, bench)
+        with tempfile.TemporaryDirectory() as scratch:
+            counts = Path(scratch, "counts")
+            with process.dialogue([program, counts, *layout], "the simulation") as talk:
+                host = None if folder.core else Host(folder, Bus(talk))
+
+                def record(request: Request) -> bytes:
+                    if host:
+                        _over_the_bus(host, request)
+                        return counts.read_bytes()
+                    answer = talk.ask(request_line(harness, replace(request, gap=IDLE_WITHIN)))
+                    if not answer.startswith("result"):
+                        raise CheckFailed(f"the core failed: {answer.partition(' ')[2]}")
+                    return counts.read_bytes()[2 * IDLE_WITHIN * len(self.registers) :]
+
+                yield record
+
+
+def _over_the_bus(host: Host, request: Request) -> None:
+    host.abort()
+    host.put(regmap.IRQ_ENABLE, 1)
+    host.load(request)
+    host.start(request.operation)
+    if not host.wait(request).irq:
+        raise CheckFailed("the core failed: it gave no result")

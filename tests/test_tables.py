@@ -1,0 +1,144 @@
+"""The comb and the tau-adic method: their mathematics, their RTL, and their limits."""
+
+from random import Random
+
+import pytest
+from support import (
+    EXHAUSTIVE,
+    TOY,
+    assert_lint_clean,
+    assert_right_everywhere,
+    assert_verifies,
+    cli_json,
+    points,
+    prime_order_curve,
+    run_testbench,
+    slow,
+)
+
+import bincurve
+from bincurve.algebra.domain import Domain
+from bincurve.algorithms.context import Context, Method, algorithm_for
+from bincurve.formats import cavp, manifest
+from bincurve.interface.answers import Operands
+from bincurve.interface.operations import BASE, MULTIPLY
+from bincurve.ir.evaluate import Numbers, evaluate, status_of
+
+FIVE, SEVEN = (5, 2, 0), (7, 1, 0)
+KOBLITZ = [prime_order_curve(FIVE, a, 1) for a in (0, 1)]
+# a of trace 0 and 1, for odd and for even m.
+OTHERS = [prime_order_curve(SEVEN, 6, 5), prime_order_curve(SEVEN, 3, 9)]
+OTHERS += [prime_order_curve((8, 4, 3, 1, 0), 3, 7), prime_order_curve((6, 1, 0), 0x21, 5)]
+
+
+def assert_computes(operation, curve, requests, **context):
+    domain = Domain.of(curve)
+    algorithm = algorithm_for(operation, Context(domain, float, check_result=True, **context))
+    for given in requests:
+        inputs = {"k": given.k, "x": given.point[0], "y": given.point[1], "entropy": 3}
+        outcome = evaluate(algorithm, Numbers(domain.field, inputs))
+        status = status_of(algorithm, outcome.flags)
+        found = (status or "ok", None if status else tuple(outcome.results.values()))
+        assert found == operation.answer(domain, given), given
+
+
+@pytest.mark.parametrize("curve", OTHERS, ids=str)
+def test_the_comb_on_every_scalar(curve):
+    scalars = [Operands(k) for k in range(1 << curve.m)]
+    assert_computes(BASE, curve, scalars, unrolls=True, table_points=12)
+    assert_computes(BASE, curve, scalars, randomize=True, table_points=4)
+
+
+@pytest.mark.parametrize("a", [0, 1])
+def test_tau_adic_on_every_scalar_and_every_kind_of_point(a):
+    curve = prime_order_curve(SEVEN, a, 1)
+    some = [*curve._group.small_order_points().values(), *Random(a).sample(points(curve._group), 8)]
+    requests = [Operands(k, point) for k in range(128) for point in some]
+    assert_computes(MULTIPLY, curve, requests, method=Method.TAU)
+
+
+@pytest.mark.parametrize(
+    ("preset", "curve", "options"),
+    [
+        ("fast", KOBLITZ[0], {"method": "tau", "operations": "base", "randomize": True}),
+        ("fastest", KOBLITZ[0], {"method": "tau", "operations": "base", "fabric": "lut4"}),
+        ("fastest", KOBLITZ[1], {"method": "tau", "check_result": False, "wipe": False}),
+        ("balanced", KOBLITZ[1], {"method": "tau", "bus": "apb", "operations": "base"}),
+        slow("fast", KOBLITZ[1], {"method": "tau", "fabric": "gates"}),
+        slow("fewest-cycles", KOBLITZ[0], {"method": "tau", "randomize": True}),
+        slow("small", KOBLITZ[0], {"method": "tau"}),
+        slow("fast", prime_order_curve(SEVEN, 0, 1), {"method": "tau"}),
+    ],
+)
+def test_the_rtl_on_every_input(preset, curve, options, generate):
+    path = generate(curve, preset, **options)
+    assert_lint_clean(path)
+    assert_right_everywhere(path)
+    assert_verifies(path)
+    assert "PASS" in run_testbench(path).stdout
+    statuses = {verdict["status"] for verdict in cli_json("prove", path)["properties"]}
+    assert statuses <= {"proved", "not applicable"}
+
+
+@pytest.mark.parametrize(
+    ("preset", "curve", "options"),
+    [
+        ("fast", "K-163", {"method": "tau", "operations": "base"}),
+        slow("fastest", "K-163", {"method": "tau", "operations": "base"}),
+        slow("fast", "K-283", {"method": "tau"}),
+        *(slow(preset, "B-163", {"operations": "base"}) for preset in ("small", "fast", "fastest")),
+    ],
+)
+def test_nist_vectors(preset, curve, options, generate, nist_files):
+    path = generate(curve, preset, **options)
+    assert_lint_clean(path)
+    assert_verifies(path, nist_files)
+    if "operations" in options:
+        pairs = [vector for vector in cavp.read(nist_files[0]) if vector.curve_name == curve]
+        simulation = bincurve.simulate(path)
+        assert len(pairs) == 10
+        assert all(simulation.run("base", each.private)[1:3] == each.public for each in pairs)
+
+
+@pytest.mark.parametrize(
+    ("preset", "curve", "operation", "limit"),
+    [
+        ("fast", "B-163", BASE, 420),
+        ("fastest", "B-163", BASE, 125),
+        ("fast", "dstu257pb", BASE, 580),
+        slow("small", "B-163", BASE, 11_000),
+        ("fast", "K-163", MULTIPLY, 640),
+        ("fastest", "K-163", MULTIPLY, 210),
+        ("fast", "K-283", MULTIPLY, 1_000),
+    ],
+)
+def test_cycles(preset, curve, operation, limit):
+    options = {"operations": "base"} if operation == BASE else {"method": "tau"}
+    assert bincurve.Design(curve, preset, **options)._spec.core.cycles(operation) <= limit
+
+
+def test_a_larger_table_takes_fewer_cycles():
+    designs = (bincurve.Design("sect113r1", operations="base", table=n) for n in (8, 64, 256))
+    few, more, most = (design._spec.core.cycles(BASE) for design in designs)
+    assert few > more > most
+
+
+@pytest.mark.parametrize(
+    ("curves", "preset", "options", "cause"),
+    [
+        ("B-163", "fast", {"method": "tau"}, "needs a Koblitz curve"),
+        (KOBLITZ, "fast", {"method": "tau"}, "wired for one curve"),
+        (KOBLITZ[0], "tiny", {"method": "tau"}, "no option 'method'"),
+        (KOBLITZ, "small", {"operations": "base"}, "wired for one curve"),
+        (KOBLITZ[0], "tiny", {"operations": "base"}, "needs a table"),
+        (EXHAUSTIVE[1], "fast", {"operations": "base"}, "n must be odd"),
+    ],
+)
+def test_refusals(curves, preset, options, cause):
+    with pytest.raises(bincurve.BincurveError, match=cause):
+        bincurve.Design(curves, preset, **options)
+
+
+def test_all_leaves_the_comb_out_where_it_cannot_be(generate):
+    assert BASE in manifest.load(generate(OTHERS[0], operations="all")).operations
+    assert BASE not in manifest.load(generate([TOY, OTHERS[0]], operations="all")).operations
