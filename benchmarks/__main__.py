@@ -1,61 +1,64 @@
-"""Usage: python -m benchmarks [SECONDS]
+"""Measures what has no figure of today's RTL, and writes the results pages."""
 
-SECONDS is the time limit of each synthesis or routing job; what is cached needs none.
-A job that ran out of time is run again only if the limit is longer than it was then.
-"""
-
-import os
+import argparse
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import bincurve
-from benchmarks import experiments, page, tables
+from benchmarks import page, store, tables
 from benchmarks.jobs import Job
-from bincurve.explore import present
+from benchmarks.store import Measurement
 from bincurve.tools import process
 
-DOCS = Path(__file__).parent.parent / "docs"
-JOBS_AT_ONCE = 2
 
-
-def main(timeout: float) -> None:
-    def measure(job: Job) -> dict:
-        try:
-            figures = job.measure(timeout * tables.PATIENCE.get(job, 1))
-        except bincurve.BincurveError as error:
-            figures = {"error": " ".join(str(error).split())}
-        print(job, figures.get("error", ""), file=sys.stderr)
-        return figures
-
-    pool = ThreadPoolExecutor(JOBS_AT_ONCE)
+def _report(job: Job, timeout: float) -> dict:
     try:
-        measured = dict(zip(tables.all_jobs(), pool.map(measure, tables.all_jobs()), strict=True))
+        return job.measure(timeout * tables.PATIENCE.get(job, 1))
+    except bincurve.BincurveError as error:
+        return {"error": " ".join(str(error).split())}
+
+
+def _measurements(timeout: float) -> list[Measurement]:
+    reports = [
+        Measurement(str(job), job, lambda job=job: _report(job, timeout))
+        for job in tables.all_jobs()
+    ]
+    others = [
+        Measurement(page.title(job, run.__name__), job, lambda run=run, job=job: run(job))
+        for run, jobs in tables.EXPERIMENTS.items()
+        for job in jobs
+    ]
+    return reports + others
+
+
+def _refresh(measurement: Measurement) -> None:
+    print(measurement.title, store.refresh(measurement), file=sys.stderr, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("only", nargs="*", help="patterns; measure only the titles that match one")
+    parser.add_argument("--timeout", type=float, default=process.DEFAULT_TIMEOUT, help="for a job")
+    parser.add_argument("--jobs", type=int, default=2, help="how many run at once")
+    parser.add_argument("--no-pages", action="store_true", help="only store the figures")
+    arguments = parser.parse_args()
+
+    measurements = _measurements(arguments.timeout)
+    chosen = {
+        each.title: each
+        for pattern in arguments.only or [".*"]
+        for each in measurements
+        if re.fullmatch(pattern, each.title)
+    }
+    pool = ThreadPoolExecutor(arguments.jobs)
+    try:
+        list(pool.map(_refresh, chosen.values()))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         process.stop_all()
-    profiled = [*tables.LEONG_6, *(("ladder", m) for m in (113, 155, 173))]
-    text = page.render(
-        measured,
-        schedules=experiments.ladder_schedules(),
-        profiles={key: experiments.instruction_profile(*key) for key in profiled},
-        faults=[row for preset in ("fast", "fastest") for row in experiments.fault_rows(preset)],
-        mutants=[experiments.mutant_row(title)[0] for title in experiments.MUTATED],
-        times=experiments.command_times(),
-        openssl=experiments.openssl_microseconds(),
-        cpu=experiments.processor_name(),
-        cores=os.cpu_count(),
-    )
-    (DOCS / "results.md").write_text(text)
-    ours = [
-        present.Mark(job.preset, measured[job]["cycles"], measured[job]["luts"])
-        for job, *_ in tables.HEADLINE
-        if job == Job(job.preset) and "error" not in measured[job]
-    ]
-    theirs = present.published(bincurve.curve("B-163"))
-    picture = present.plot(ours, theirs, "kP on B-163, Xilinx 7-series", ("cycles", "LUTs"))
-    (DOCS / "results.png").write_bytes(picture)
-    print(text)
+    if not arguments.no_pages:
+        page.write_all(measurements)
 
 
-main(float(sys.argv[1]) if len(sys.argv) > 1 else process.DEFAULT_TIMEOUT)
+main()

@@ -1,63 +1,48 @@
-"""Measurements other than `report`'s. Each gives rows for a table, cached by the RTL it ran on."""
+"""Measurements other than `report`'s. Each takes the job that names its core, and gives figures."""
 
+import os
 import platform
 import re
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import bincurve
 from benchmarks import faults, mutants, schedules
-from benchmarks.jobs import Job, curve_for
+from benchmarks.jobs import Job
 from bincurve.backends.processor.model import Model
 from bincurve.emit import folder
 from bincurve.emit.spec import Spec
 from bincurve.emit.write import write_folder
-from bincurve.interface.buses import BUSES
-from bincurve.tools import cache
+from bincurve.leakage.assessment import assess
+from examples.soc.run import exchange
 
 Row = list[Any]
+Figures = dict[str, Any]
 
 FAULT_RUNS = 10_000
-FAULT_CURVE = "sect113r1"
 MUTANTS = 50
-MUTATED = {
-    **{f"`{preset}`": (preset, 7, {}) for preset in ("fast", "balanced", "fastest", "microcoded")},
-    # Only with this many digits has `small` the datapath that it has at full size.
-    "`small digit=1`": ("small", 9, {"digit": 1}),
-    **{f"the {bus} wrapper": ("fastest", 7, {"bus": bus}) for bus in BUSES},
-}
-
-
-def on_core(kind: str, spec: Spec, measure: Callable[[Path], Any]) -> Any:
-    files = {name: data for name, data in folder.contents(spec).items() if name.startswith("rtl/")}
-
-    def make(work: Path) -> dict[str, Any]:
-        write_folder(work / "core", folder.contents(spec), force=False)
-        return {"value": measure(work / "core")}
-
-    return cache.figures("benchmarks", kind, files, make)["value"]
+TRACES = 400
 
 
 def simulated_cycles(spec: Spec, k: int) -> int:
-    def measure(path: Path) -> int:
-        curve, result = spec.curves[0], bincurve.simulate(path).multiply(k)
-        assert (result.x, result.y) == curve._group.multiply(k, curve._base_point)
-        return result.cycles
-
-    return on_core(f"cycles {k}", spec, measure)
+    with tempfile.TemporaryDirectory() as scratch:
+        write_folder(Path(scratch, "core"), folder.contents(spec), force=False)
+        result = bincurve.simulate(Path(scratch, "core")).multiply(k)
+    curve = spec.curves[0]
+    assert (result.x, result.y) == curve._group.multiply(k, curve._base_point)
+    return result.cycles
 
 
 def half_weight(m: int) -> int:
     return (2 << m) // 3
 
 
-def ladder_schedules() -> list[Row]:
-    return [
+def ladder_schedules(job: Job) -> Figures:
+    rows = [
         [
             title,
             spec.core.plan.entries[0].program.cycles_per_bit,
@@ -66,42 +51,57 @@ def ladder_schedules() -> list[Row]:
         ]
         for title, papers, spec in schedules.table_2()
     ]
+    return {"rows": rows}
 
 
-def instruction_profile(program: str, m: int) -> Row:
+def instruction_profile(job: Job) -> Figures:
     """Cycles by instruction from the model, whose total must be the RTL's."""
-    spec = Job("microcoded", m, f"program={program}").design()._spec
-    core = spec.core
-    model = Model(core.hardware, core.image.words, half_weight(m), spec.request.domains[0].base)
+    spec = job.design()._spec
+    core, k = spec.core, half_weight(spec.m)
+    model = Model(core.hardware, core.image.words, k, spec.request.domains[0].base)
     for _ in model.run(10**8):
         pass
-    assert model.cycles == simulated_cycles(spec, half_weight(m))
+    assert model.cycles == simulated_cycles(spec, k)
     counts = [model.profile[name] for name in ("NOP", "XOR", "MUL", "ROTL", "TFR", "SHFR")]
     counts.append(sum(model.profile[name] for name in ("JKZ", "JCZ", "JMP")))
-    return [*counts, model.cycles - sum(counts), model.cycles]
+    return {"rows": [[*counts, model.cycles - sum(counts), model.cycles]]}
 
 
-def fault_rows(preset: str) -> list[Row]:
-    rows = []
-    for check in ("false", "true"):
-        spec = Job(preset, FAULT_CURVE, f"check-result={check}").design()._spec
-        tallies = on_core(
-            f"faults {FAULT_RUNS}", spec, lambda path: faults.campaign(path, FAULT_RUNS)
-        )
-        for kind, title in (("flip", "flip a bit"), ("zero", "zero a register")):
-            counts = [tallies[kind].get(outcome, 0) for outcome in faults.OUTCOMES]
-            rows.append([f"`{preset}`", check, title, *counts])
-    return rows
+def fault_outcomes(job: Job) -> Figures:
+    with job.generated() as core:
+        tallies = faults.campaign(core.path, FAULT_RUNS)
+    rows = [
+        [title, *(tallies[kind][outcome] for outcome in faults.OUTCOMES)]
+        for kind, title in (("flip", "flip a bit"), ("zero", "zero a register"))
+    ]
+    return {"rows": rows}
 
 
-def mutant_row(title: str) -> tuple[Row, list[str]]:
-    preset, degree, options = MUTATED[title]
-    spec = bincurve.Design(curve_for(degree), preset, **options)._spec
-    caught, survivors = on_core(
-        f"mutants {MUTANTS}", spec, lambda path: mutants.campaign(path, MUTANTS)
-    )
-    counts = [*(caught.get(kind, 0) for kind in ("verify", "prove", "harmless")), len(survivors)]
-    return [title, sum(counts), *counts], survivors
+def mutant_outcomes(job: Job) -> Figures:
+    with job.generated() as core:
+        caught, survivors = mutants.campaign(core.path, MUTANTS)
+    counts = [*(caught[kind] for kind in ("verify", "prove", "harmless")), len(survivors)]
+    return {"rows": [[sum(counts), *counts]], "survivors": survivors}
+
+
+def leakage(job: Job) -> Figures:
+    with job.generated() as core:
+        return assess(core, core.curves[0], TRACES).figures()
+
+
+def system_calls(job: Job) -> Figures:
+    """The example system's CPU cycles for each call of the driver."""
+    with tempfile.TemporaryDirectory() as scratch:
+        return exchange(Path(scratch), str(job.curves), job.preset, **job.settings)
+
+
+def machine(job: Job) -> Figures:
+    return {
+        "rows": command_times(),
+        "openssl": openssl_microseconds(),
+        "cpu": processor_name(),
+        "cores": os.cpu_count(),
+    }
 
 
 def command_times() -> list[Row]:

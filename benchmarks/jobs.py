@@ -1,9 +1,12 @@
 """One measurement: a core, generated afresh, on a target. `report` caches it by content."""
 
+import hashlib
 import json
 import math
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache as remembered
 from pathlib import Path
@@ -60,19 +63,42 @@ class Job:
     options: str = ""  # as `a=1 b=2`
     target: str = "xc7"
 
+    def __str__(self) -> str:
+        curves = "+".join(map(str, self._curve_names))
+        return " ".join([self.target, self.preset, curves, *self.options.split()])
+
+    @property
+    def _curve_names(self) -> tuple[str | int, ...]:
+        return self.curves if isinstance(self.curves, tuple) else (self.curves,)
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return dict(pair.split("=") for pair in self.options.split())
+
     def design(self) -> bincurve.Design:
-        names = self.curves if isinstance(self.curves, tuple) else (self.curves,)
-        options = dict(pair.split("=") for pair in self.options.split())
-        fabric = FABRIC_FOR[self.target]
-        return bincurve.Design(list(map(curve_for, names)), self.preset, fabric=fabric, **options)
+        curves, fabric = list(map(curve_for, self._curve_names)), FABRIC_FOR[self.target]
+        return bincurve.Design(curves, self.preset, fabric=fabric, **self.settings)
+
+    @contextmanager
+    def generated(self) -> Iterator[manifest.Folder]:
+        with tempfile.TemporaryDirectory() as scratch:
+            self.design().write(Path(scratch, "core"))
+            yield manifest.load(Path(scratch, "core"))
+
+    def digest(self) -> str:
+        return _digest(self)
 
     def measure(self, timeout: float) -> dict[str, Any]:
         """The figures, or else an `error` that says why there are none."""
         liberty = LIBERTY if self.target == "asic" else None
-        with tempfile.TemporaryDirectory() as scratch:
-            self.design().write(Path(scratch, "core"))
-            folder = manifest.load(Path(scratch, "core"))
+        with self.generated() as folder:
             return _attempt(folder, Target(self.target, liberty=liberty, timeout=timeout))
+
+
+@remembered
+def _digest(job: Job) -> str:
+    with job.generated() as folder:
+        return hashlib.sha256(b"".join(folder.rtl().values())).hexdigest()[:16]
 
 
 def _attempt(folder: manifest.Folder, target: Target) -> dict[str, Any]:
@@ -87,6 +113,7 @@ def _attempt(folder: manifest.Folder, target: Target) -> dict[str, Any]:
             return failure
     try:
         figures = report(folder, target)
+        figures.pop("cells", None)
     except OutOfTime as error:
         limit = f"limit of {target.timeout / 60:.0f} minutes"
         failure = {"error": str(error).replace("time limit", limit), "seconds": target.timeout}

@@ -1,14 +1,17 @@
 """What is measured, and the limits and published figures that stand beside it."""
 
+from benchmarks import experiments
 from benchmarks.jobs import Job
+from bincurve.catalogue.presets import PRESETS
+from bincurve.interface import buses
 
 TUNED = ("small", "balanced", "fast", "fastest")
 
 # The job, its limits on cycles and LUTs, and what to compare it with.
 HEADLINE = [
-    (Job("small"), 36_000, 1_000, "the bit-serial paper: 162,673 cycles, 1,473 LUTs"),
+    (Job("small"), 36_000, 1_000, "Rashid et al.: 162,673 cycles, 1,473 LUTs"),
     (Job("balanced"), 3_400, 4_200, "cited by Khan and Benaissa: 4,168 cycles, 4,721 LUTs"),
-    (Job("fast"), 1_119, 8_300, "HPECC, below; ec_sec2: 1,659 cycles, 21,723 LUTs"),
+    (Job("fast"), 1_119, 8_300, "HPECC, below"),
     (Job("fast", "K-163"), 960, 9_000, ""),
     (Job("fastest"), 360, 32_000, "LLECC, below"),
     (Job("fewest-cycles"), 195, 58_000, "PDPA, below"),
@@ -23,19 +26,68 @@ HEADLINE = [
     (Job("pdpa", "K-233"), 385, None, "233 cycles without conversion, 134,680 slices"),
 ]
 
+# The job, the operation, and its limits on cycles and LUTs.
+BELOW_THE_LADDER = [
+    (Job("small", options="operations=base"), "base", 11_000, None),
+    (Job("fast", options="operations=base"), "base", 420, 10_500),
+    (Job("fast", "dstu257pb", "operations=base"), "base", 580, None),
+    (Job("fastest", options="operations=base"), "base", 125, 37_000),
+    (Job("fast", "K-163", "method=tau"), "multiply", 640, 11_000),
+    (Job("fast", "K-283", "method=tau"), "multiply", 1_000, None),
+    (Job("fastest", "K-163", "method=tau"), "multiply", 210, 38_000),
+]
+
+_POINTS, _MOD_N = "operations=add,decompress,validate", "operations=scalar-mac,scalar-divide"
+# Each beside the same core without them.
+ADDED = [
+    (Job(preset, "K-163", options), Job(preset, "K-163"))
+    for preset, options in (
+        *((preset, _POINTS) for preset in ("small", "balanced", "fast")),
+        ("balanced", _MOD_N),
+    )
+]
+
+# The options, the limit on LUTs, and those on cycles for each of the curves.
+TINY_CURVES = ("B-163", "dstu257pb")
+TINY = [
+    ([Job("tiny", curve, options) for curve in TINY_CURVES], luts, cycles)
+    for options, luts, cycles in (
+        ("max-m=257 width=8", None, (None, None)),
+        ("max-m=257", 900, (260_000, 800_000)),
+        ("max-m=257 operations=all", 1_200, (260_000, 800_000)),
+        ("max-m=257 width=32", 1_600, (115_000, 310_000)),
+        ("max-m=571", 990, (None, None)),
+    )
+]
+
 # A tuned preset, the paper's design in its class, and the limit on their ratio of area x time.
 RIVALS = [("fast", "hpecc", 0.8), ("balanced", "word-serial", 0.8), ("small", "bit-serial", 0.35)]
 ROUTED = [Job(preset, target="ecp5") for pair in RIVALS for preset in pair[:2]]
 ROUTED += [Job("microcoded", target="ecp5"), Job("small", target="ice40")]
+ROUTED += [Job("fast", options="stages=3", target="ecp5")]
+# What an option does to the clock: a core with it, the core without, and the least ratio.
+CLOCKS = [
+    (
+        Job(preset, curve, f"{base} {option}".strip(), target),
+        Job(preset, curve, base, target),
+        least,
+    )
+    for preset, curve, base, option, target, least in (
+        ("fast", "B-163", "", "operations=base", "ecp5", 0.85),
+        ("fast", "K-163", "", "method=tau", "ecp5", 0.85),
+        ("balanced", "B-163", "", _MOD_N, "ecp5", 0.9),
+        ("tiny", "B-163", "max-m=257", "operations=all", "ecp5", 0.8),
+    )
+]
 # It takes some 80 minutes to route, and a limit rests on it, so it gets twice the time.
 PATIENCE = {Job("hpecc", target="ecp5"): 2}
 ROUTED_LARGE = [
     Job(preset, target="ecp5") for preset in ("fastest", "llecc", "fewest-cycles", "pdpa")
 ]
 
-ASIC = [Job(preset, target="asic") for preset in ("small", "fast", "pdpa")]
+ASIC = [Job(preset, target="asic") for preset in ("small", "bit-serial", "fast", "pdpa")]
 LARGER = [Job(preset, curve) for curve in ("dstu257pb", "K-283", "B-571") for preset in TUNED]
-BUSES = [Job("small", options=f"bus={bus}") for bus in ("axi4-lite", "apb", "wishbone")]
+BUSES = [Job("small", options=f"bus={bus}") for bus in buses.BUSES]
 PAIRS = [
     (Job(preset, pair), Job(preset, pair[1]))
     for preset in ("bit-serial", "word-serial")
@@ -105,16 +157,58 @@ HOSSAIN = [
     (Job("pdpa", "K-163"), 163, 57_390, 528.58),
     (Job("pdpa"), 163, 72_430, 528.58),
     (Job("pdpa", options="affine=false"), 163, 72_430, 528.58),
-    (Job("pdpa", options="combined=false"), 163, 64_800, 46.41),
+    (Job("pdpa", "K-163", "combined=false"), 163, 64_800, 46.41),
     (Job("pdpa", "K-233"), 233, 134_680, 76.50),
     (Job("pdpa", "B-233"), 233, 145_420, 65.48),
 ]
 
 
+PROFILED = {
+    (program, m): Job("microcoded", m, f"program={program}")
+    for program in ("projective", "affine", "ladder")
+    for m in (113, 155, 173)
+}
+FAULTED = [
+    Job(preset, "sect113r1", f"check-result={check}")
+    for preset in ("fast", "fastest")
+    for check in ("false", "true")
+]
+MUTATED = [
+    *(Job(preset, 7) for preset in ("fast", "balanced", "fastest", "microcoded")),
+    # Only with this many digits has `small` the datapath that it has at full size.
+    Job("small", 9, "digit=1"),
+    *(Job("fastest", 7, f"bus={bus}") for bus in buses.BUSES),
+]
+LEAKAGE_DEGREE = 79
+TRACED = [
+    Job(preset, LEAKAGE_DEGREE, options)
+    for preset in PRESETS
+    for options in ("", "randomize=true")
+    if not (options and preset == "pdpa")
+]
+SYSTEMS = [
+    Job("balanced", "sect163k1", "operations=none"),
+    Job("balanced", "sect283k1", "operations=none"),
+    Job("balanced", "sect283k1", "operations=all"),
+    Job("fast", "sect283k1", "operations=all method=tau"),
+]
+WORD_SERIAL, ANY = Job("word-serial"), Job("fast")
+EXPERIMENTS = {
+    experiments.ladder_schedules: [WORD_SERIAL],
+    experiments.instruction_profile: list(PROFILED.values()),
+    experiments.fault_outcomes: FAULTED,
+    experiments.mutant_outcomes: MUTATED,
+    experiments.leakage: TRACED,
+    experiments.system_calls: SYSTEMS,
+    experiments.machine: [ANY],
+}
+
+
 def all_jobs() -> list[Job]:
     """The figures with limits first, and the slowest last."""
-    tables = (HEADLINE[:13], ANSARI_6, ANSARI_7, ANSARI_3, ANSARI_5, LEONG_3)
+    tables = (HEADLINE[:13], BELOW_THE_LADDER, ANSARI_6, ANSARI_7, ANSARI_3, ANSARI_5, LEONG_3)
     jobs = [*ROUTED, *(row[0] for table in tables for row in table), *BUSES]
-    jobs += [job for pair in PAIRS for job in pair]
+    jobs += [job for row in (*PAIRS, *ADDED, *CLOCKS) for job in row[:2]]
+    jobs += [job for row in TINY for job in row[0]]
     jobs += [row[0] for table in (HEADLINE, HOSSAIN, LEONG_7) for row in table]
     return list(dict.fromkeys([*jobs, *LARGER[:-1], *ASIC, *LARGER, *ROUTED_LARGE]))

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import EXHAUSTIVE, TOY, prime_order_curve, tool
+from support import EXHAUSTIVE, TOY, prime_order_curve, slow, tool
 from systemrdl import RDLCompiler
 
 import bincurve
@@ -114,7 +114,7 @@ def test_the_vhdl_component_binds_to_the_rtls_ports(name, prefix, generate, tmp_
     assert tool("ghdl", "-r", "--std=93", "user", cwd=tmp_path).stderr == ""
 
 
-@pytest.mark.parametrize("name", ["loadable", "bare"])
+@pytest.mark.parametrize("name", ["bare", "two curves", slow("loadable")])
 def test_the_constraints_leave_no_path_untimed(name, generate):
     folder = folder_of(name, generate, fabric="gates")
     mapping = [f"synth -flatten -top {folder.top}", f"dfflibmap -liberty {LIBERTY.name}"]
@@ -132,7 +132,10 @@ def test_the_constraints_leave_no_path_untimed(name, generate):
         (folder.path / "check.tcl").write_text("\n".join(commands))
         done = tool("sta", "-no_splash", "-no_init", folder.path / "check.tcl", cwd=work)
         assert "wns" in done.stdout
-        return re.findall(r"(?:Warning|Error).*", done.stdout + done.stderr)
+        said = re.findall(r"^(?:Warning|Error).*|^  \S+$", done.stdout + done.stderr, re.M)
+        # OpenSTA also lists an output that is tied to a constant, where no path ends.
+        tied = re.findall(r"assign (\S+) = 1'h[01];", (work / "n.v").read_text())
+        return [line for line in said if line.strip() not in tied and "unconstrained" not in line]
 
     for kind in ("sdc", "xdc"):
         assert complaints(f"read_sdc {folder.path}/bincurve.{kind}") == []

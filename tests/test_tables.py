@@ -117,6 +117,18 @@ def test_cycles(preset, curve, operation, limit):
     assert bincurve.Design(curve, preset, **options)._spec.core.cycles(operation) <= limit
 
 
+@pytest.mark.parametrize("stages", [1, 2])
+def test_a_round_that_needs_its_first_point_late(stages, generate):
+    options = {"multipliers": 2, "stages": stages, "powers": 0, "operations": "base"}
+    assert_verifies(generate(OTHERS[1], "fastest", **options))
+
+
+def test_rounds_so_short_that_the_table_runs_on(generate):
+    options = {"multipliers": 8, "stages": 0, "powers": 0, "method": "tau"}
+    assert_verifies(generate(KOBLITZ[0], "fastest", **options))
+    assert_verifies(generate(prime_order_curve((9, 1, 0), 0, 1), "fastest", **options))
+
+
 def test_a_larger_table_takes_fewer_cycles():
     designs = (bincurve.Design("sect113r1", operations="base", table=n) for n in (8, 64, 256))
     few, more, most = (design._spec.core.cycles(BASE) for design in designs)

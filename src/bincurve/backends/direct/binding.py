@@ -174,7 +174,8 @@ class _Binding:
             name = {"0": "zero", "1": "one"}.get(value.name, f"constant_{value.name}")
             return self._shared(parts.Constant(name, number=value.number))
         born = self.timing.born[value]
-        is_still_shown = value.op is Op.LOOKUP or (value.op is Op.ROUND_LOOKUP and cycle < born)
+        stays = value.op is Op.LOOKUP and self.timing.table_stops
+        is_still_shown = stays or (value.op is Op.ROUND_LOOKUP and cycle < born)
         if cycle == born or is_still_shown:
             return self.origin[value]
         if value not in self.home:

@@ -72,6 +72,11 @@ class Timing:
             *(self.born[value] + FLAG_TO_STATUS for value in algorithm.flags.values()),
         )
 
+    @property
+    def table_stops(self) -> bool:
+        """At the digit after the rounds. Very short rounds ask ahead, and so run on past it."""
+        return self.digit_starts[-1] - TABLE_DELAY > self.start
+
     def _write_cells(self) -> dict[tuple[int, str], int]:
         """The cycle of each; a column takes one in a cycle."""
         cells = self.algorithm.table.cells if self.algorithm.table else {}
@@ -95,6 +100,8 @@ class Timing:
         for digit in sorted({value.number for value in lookups}):
             words = {value for value in lookups if value.number == digit}
             starts.append(min(task.cycle for task in self.tasks if words.intersection(task.args)))
+        # The round before must be the one that asks for it.
+        starts[0] = min(starts[0], self.start + TABLE_DELAY)
         starts.append(starts[0] + self.end - self.start)
         if starts != sorted(set(starts)):
             raise Unschedulable("a round needs two points of its table in one cycle")

@@ -25,7 +25,6 @@ from bincurve.machine.parts import (
     netlist,
 )
 
-FAST_WRITE_SHIFTS = (1, 2, 4, 5, 6)
 _WORDS_WITH_A_TABLE = 28  # so that a wipe still ends within 32 cycles
 
 
@@ -138,6 +137,19 @@ def with_second_point(machine: Machine) -> Machine:
     return replace(machine, nodes=nodes | netlist(added))
 
 
+def with_word_squarer(machine: Machine) -> Machine:
+    """A write of the pipelined machine can take three squarings of an inversion, not two.
+
+    The word comes early in the cycle, so the path from the product is no longer.
+    """
+    word = machine.nodes["word_term"]
+    changes = [
+        Power("port_r_squared", ("port_r",)),
+        replace(word, sources=(*word.sources, "port_r_squared")),
+    ]
+    return replace(machine, nodes={**machine.nodes, **netlist(changes)}, write_shifts=(1, 2, 3))
+
+
 def with_operand_squarers(machine: Machine) -> Machine:
     """Four squarers on the pipelined machine's first read port.
 
@@ -155,7 +167,7 @@ def with_operand_squarers(machine: Machine) -> Machine:
         machine,
         nodes={**machine.nodes, **netlist(changes)},
         operand_shifts=(1, 4),
-        write_shifts=FAST_WRITE_SHIFTS,
+        write_shifts=(1, 2, 4, 5, 6),
     )
 
 

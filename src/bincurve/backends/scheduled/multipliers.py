@@ -12,8 +12,8 @@ from bincurve.machine.parts import MultiplierUnit
 # Partial products that one LUT sums. With no LUTs to fill, any grouping is as good.
 _ROWS = {"lut6": 3, "lut4": 2, "gates": 2}
 
-# With its operands registered, a Karatsuba tree is quickest when cut two levels below its root:
-# the reduction and the write path follow the cut. It has fewer bits there, too.
+# With two stages, a Karatsuba tree is quickest when cut two levels below its root, since the
+# reduction and the write path follow the cut. It has fewer bits there, too.
 _LATE_JOINS = 2
 
 # Each product takes two operand reads and an addend, however few digits it has.
@@ -59,7 +59,7 @@ def parallel(m: int, settings: ParallelSettings, fabric: str) -> MultiplierUnit:
         # A vendor's tools copy a register with too many readers; nextpnr does not.
         "REPLICAS": fabric == "lut4" and stages >= 2 and not karatsuba,
     }
-    if karatsuba and stages >= 2:
+    if karatsuba and stages == 2:
         parameters["LATE_JOINS"] = _LATE_JOINS
     return MultiplierUnit("mul_parallel", parameters, latency=stages)
 
