@@ -55,7 +55,7 @@ class Pipelined:
         if settings.method == "tau":
             options = list(map(machines.with_operand_squarers, options))
         elif settings.multiplier == "karatsuba":  # `hpecc` keeps to its paper's two squarers
-            options = list(map(machines.with_word_squarer, options))
+            options = list(map(machines.with_third_squarer, options))
         cost = powers.link_cost(options[0].write_shifts or powers.SQUARERS, unit.latency)
         contexts = (settings.context(domain, cost, _TABLE_POINTS) for domain in request.domains)
         choices = [

@@ -137,15 +137,15 @@ def with_second_point(machine: Machine) -> Machine:
     return replace(machine, nodes=nodes | netlist(added))
 
 
-def with_word_squarer(machine: Machine) -> Machine:
+def with_third_squarer(machine: Machine) -> Machine:
     """A write of the pipelined machine can take three squarings of an inversion, not two.
 
-    The word comes early in the cycle, so the path from the product is no longer.
+    It stands beside the bypass to the multiplier, so that the longest path is no longer.
     """
-    word = machine.nodes["word_term"]
     changes = [
-        Power("port_r_squared", ("port_r",)),
-        replace(word, sources=(*word.sources, "port_r_squared")),
+        Power("result_squared", ("result",)),
+        Select("written", ("result", "result_squared"), outside_loops=("result_squared",)),
+        WritePort("write", ("written",)),
     ]
     return replace(machine, nodes={**machine.nodes, **netlist(changes)}, write_shifts=(1, 2, 3))
 

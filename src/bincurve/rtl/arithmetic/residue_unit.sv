@@ -54,7 +54,7 @@ module bincurve_residue_unit #(
   logic [2:0] stage_q, phase_q;
   logic [1:0] multiple_q;
   logic adds_q, negates_q, carry_q, halves_q, k_bit, y_bit, swaps, is_small, commits, clears;
-  logic unused_bits;
+  logic f_at_top, unused_bits;
 
   genvar i;
   generate
@@ -64,11 +64,14 @@ module bincurve_residue_unit #(
       localparam int SHIFTS = BOUND + 3 - LENGTH;
       localparam int BEFORE = i - 1;
 
-      // The fields' values, ORed as far as this one: n, BIG, the last shift's count, the result.
-      logic [M+WE+COUNT_W+M-1:0] own, chosen;
+      // The fields' values, ORed as far as this one: n, BIG, the last shift's count, the bit of f
+      // at n's top, and the result.
+      logic [M+WE+COUNT_W+M:0] own, chosen;
+      logic [M-1:0] result;
 
+      assign result = {{(M - LENGTH) {1'b0}}, e_q[SHIFTS+1+:LENGTH]};
       assign own = FIELDS == 1 || field_i[i]
-          ? {N, WE'(N) << SHIFTS, COUNT_W'(SHIFTS - 1), {(M - LENGTH) {1'b0}}, e_q[SHIFTS+1+:LENGTH]}
+          ? {N, WE'(N) << SHIFTS, COUNT_W'(SHIFTS - 1), f_q[LENGTH-1], result}
           : '0;
       if (i == 0) begin : g_first
         assign chosen = own;
@@ -78,8 +81,9 @@ module bincurve_residue_unit #(
     end
   endgenerate
 
-  assign {n, big, shifts, result_o} = g_field[FIELDS-1].chosen;
-  assign no_inverse_o = divide_i && f_q != {{(WG - 1) {1'b0}}, 1'b1} && f_q != '1;
+  assign {n, big, shifts, f_at_top, result_o} = g_field[FIELDS-1].chosen;
+  // n is prime, so f ends as 1, -1, n or -n. Only in the last two does that bit differ from the sign.
+  assign no_inverse_o = divide_i && f_at_top != f_q[WG-1];
 
   // Deciding a step.
 
