@@ -36,7 +36,6 @@ class Select(Node):
 
     gated: bool = False
     taps: tuple[str, ...] = ()  # bypasses: used only for a value that passes there anyway
-    outside_loops: tuple[str, ...] = ()  # sources that a round does not use
     inside: bool = False  # the serial multiplier that it feeds makes the choice itself
 
 

@@ -51,12 +51,11 @@ class Pipelined:
             raise Unschedulable(
                 "the register-file datapath has no place for matrices; set powers=0"
             )
+        cost = powers.link_cost(powers.SQUARERS, unit.latency)
         options = [machines.pipelined(unit, _WORDS, side_paths=has) for has in (False, True)]
         if settings.method == "tau":
+            cost = powers.link_cost(machines.FAST_WRITE_SHIFTS, unit.latency)
             options = list(map(machines.with_operand_squarers, options))
-        elif settings.multiplier == "karatsuba":  # `hpecc` keeps to its paper's two squarers
-            options = list(map(machines.with_third_squarer, options))
-        cost = powers.link_cost(options[0].write_shifts or powers.SQUARERS, unit.latency)
         contexts = (settings.context(domain, cost, _TABLE_POINTS) for domain in request.domains)
         choices = [
             _Choice(replace(context, unrolls=True, sums_cost_a_product=True), options)

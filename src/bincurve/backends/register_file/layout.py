@@ -226,12 +226,12 @@ class LoopLayout(_Layout):
 
     def _feed_first_round(self, start: int) -> bool:
         """The first round has no round before it to fill its bypasses, so this fills them."""
-        bus = self.router.bus
+        (bus,) = self.router.write_port.sources
         tapped = {(c.value, c.cycle) for c in self.round.claims if c.setting == bus}
         for name, initial in self.plan.initials.items():
             carried = self.plan.algorithm.graph.carried(name)
             for cycle in sorted(start + t for value, t in tapped if value is carried):
-                just_written = self.router.is_written_from_bus(initial, cycle)
+                just_written = self.router.written[initial] == cycle
                 if not (just_written or self.router.show([(initial, bus, cycle)])):
                     return False
         return True

@@ -25,6 +25,7 @@ from bincurve.machine.parts import (
     netlist,
 )
 
+FAST_WRITE_SHIFTS = (1, 2, 4, 5, 6)
 _WORDS_WITH_A_TABLE = 28  # so that a wipe still ends within 32 cycles
 
 
@@ -137,19 +138,6 @@ def with_second_point(machine: Machine) -> Machine:
     return replace(machine, nodes=nodes | netlist(added))
 
 
-def with_third_squarer(machine: Machine) -> Machine:
-    """A write of the pipelined machine can take three squarings of an inversion, not two.
-
-    It stands beside the bypass to the multiplier, so that the longest path is no longer.
-    """
-    changes = [
-        Power("result_squared", ("result",)),
-        Select("written", ("result", "result_squared"), outside_loops=("result_squared",)),
-        WritePort("write", ("written",)),
-    ]
-    return replace(machine, nodes={**machine.nodes, **netlist(changes)}, write_shifts=(1, 2, 3))
-
-
 def with_operand_squarers(machine: Machine) -> Machine:
     """Four squarers on the pipelined machine's first read port.
 
@@ -167,7 +155,7 @@ def with_operand_squarers(machine: Machine) -> Machine:
         machine,
         nodes={**machine.nodes, **netlist(changes)},
         operand_shifts=(1, 4),
-        write_shifts=(1, 2, 4, 5, 6),
+        write_shifts=FAST_WRITE_SHIFTS,
     )
 
 

@@ -54,10 +54,6 @@ class Router:
     def __post_init__(self) -> None:
         (self.multiplier,) = self.machine.of_kind(parts.Multiplier)
         (self.write_port,) = self.machine.of_kind(parts.WritePort)
-        # The node from which a round writes, and whose bypass shows what is being written.
-        feeder = self.machine.nodes[self.write_port.sources[0]]
-        has_detour = isinstance(feeder, parts.Select) and feeder.outside_loops
-        self.bus = feeder.sources[0] if has_detour else feeder.name
         # A number with a node of its own costs logic nowhere else.
         self._fixed_constants = {c.number for c in self.machine.of_kind(parts.Constant)} - {0}
         operands = [self.machine.nodes[name] for name in self.multiplier.sources]
@@ -100,12 +96,6 @@ class Router:
         """Claims the first way to bring stored values to nodes; False if there is none."""
         self._root, self._may_copy = None, False
         return any(True for _ in self._deliver_all(requests))
-
-    def is_written_from_bus(self, value: Value, cycle: int) -> bool:
-        (feeder,) = self.write_port.sources
-        chosen = self.claims.get(self.slot(feeder, cycle))
-        takes_detour = feeder != self.bus and chosen is not None and chosen.setting != self.bus
-        return self.written.get(value) == cycle and not takes_detour
 
     def multiplier_is_free(self, cycle: int) -> bool:
         """Whether one more product may show in this cycle."""
@@ -214,14 +204,12 @@ class Router:
 
     def _select(self, value: Value, node: parts.Select, cycle: int) -> Iterator[Way]:
         for source in node.sources:
-            if self.period and source in node.outside_loops:
-                continue
             if source not in node.taps:
                 setting, wanted = (
                     self._masked(value, source, cycle) if node.gated else (source, value)
                 )
                 yield setting, 0, [(wanted, source, cycle)]
-            elif source == self.bus and self.is_written_from_bus(value, cycle):
+            elif source in self.write_port.sources and self.written.get(value) == cycle:
                 yield source, 0, ()
             elif self.slot(source, cycle) in self.claims:
                 yield source, 0, [(value, source, cycle)]
