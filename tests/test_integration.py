@@ -124,7 +124,16 @@ def test_the_constraints_leave_no_path_untimed(name, generate):
         "opt_clean -purge",
     ]
     script = [yosys.read(folder.rtl()), *mapping, "write_verilog -noattr -simple-lhs n.v"]
-    work = Subject(folder).run(script, ["n.v"], {LIBERTY.name: LIBERTY.read_bytes()})
+    script.append("write_json n.json")
+    work = Subject(folder).run(script, ["n.v", "n.json"], {LIBERTY.name: LIBERTY.read_bytes()})
+    ports = json.loads((work / "n.json").read_text())["modules"][folder.top]["ports"]
+    # OpenSTA also lists an output that is tied to a constant, where no path ends.
+    tied = {
+        f"{port}[{index}]" if len(about["bits"]) > 1 else port
+        for port, about in ports.items()
+        for index, bit in enumerate(about["bits"])
+        if bit in ("0", "1")
+    }
 
     def complaints(constraints):
         commands = [f"read_liberty {LIBERTY}", "read_verilog n.v", f"link_design {folder.top}"]
@@ -133,8 +142,6 @@ def test_the_constraints_leave_no_path_untimed(name, generate):
         done = tool("sta", "-no_splash", "-no_init", folder.path / "check.tcl", cwd=work)
         assert "wns" in done.stdout
         said = re.findall(r"^(?:Warning|Error).*|^  \S+$", done.stdout + done.stderr, re.M)
-        # OpenSTA also lists an output that is tied to a constant, where no path ends.
-        tied = re.findall(r"assign (\S+) = 1'h[01];", (work / "n.v").read_text())
         return [line for line in said if line.strip() not in tied and "unconstrained" not in line]
 
     for kind in ("sdc", "xdc"):
