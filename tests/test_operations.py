@@ -125,7 +125,6 @@ def test_latencies_are_within_their_limits(preset):
         (TOY, "fast", {}, "scalar-divide", "not an odd prime"),
         (COFACTOR_2, "microcoded", {}, "add", "runs one program"),
         (COFACTOR_2, "pdpa", {"affine": False}, "validate", "needs affine=true"),
-        ("B-163", "bit-serial", {}, "add", "has 8 words"),
     ],
 )
 def test_what_cannot_be_had_is_refused_or_left_out(curve, preset, options, asked, cause, generate):
@@ -133,6 +132,11 @@ def test_what_cannot_be_had_is_refused_or_left_out(curve, preset, options, asked
         bincurve.Design(curve, preset, operations=asked, **options)
     folder = manifest.load(generate(curve, preset, operations="all", **options))
     assert OPERATIONS[asked] not in folder.operations
+
+
+def test_eight_words_are_too_few_for_an_addition():
+    with pytest.raises(bincurve.BincurveError, match=r"operation add: .*has 8 words"):
+        bincurve.Design("B-163", "bit-serial", operations="add")
 
 
 def test_run_from_the_command_line_and_from_python(generate):
