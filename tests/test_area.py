@@ -11,6 +11,7 @@ def luts(folder, top):
     return xc7.measure(folder, top, DEFAULT_TIMEOUT)["luts"]
 
 
+@pytest.mark.slow
 def test_small_and_its_largest_wrapper(generate):
     folder = manifest.load(generate("B-163", "small", bus="axi4-lite"))
     assert luts(folder, folder.core) <= 1_000

@@ -79,6 +79,7 @@ def test_an_openssl_curve_with_even_m_and_a_large_cofactor(generate, tmp_path):
     assert_verifies(generate(tmp_path / "p", "word-serial", digit=13))
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(st.data())
 def test_any_digit_and_subwords(tmp_path_factory, data):

@@ -47,6 +47,7 @@ def test_place_and_route(target, generate):
     assert "synthesising" not in cli("report", path, "--target", target, "--seed", "2").stderr
 
 
+@pytest.mark.slow
 def test_a_design_that_does_not_fit_says_by_how_much(generate):
     path = generate("sect113r1", "bit-serial", fabric="lut4")
     done = cli("report", path, "--target", "ice40", "--device", "hx1k", status=1)
@@ -127,6 +128,7 @@ def sweep(tmp_path):
     return ("explore", *where, "--max-cycles", limit)
 
 
+@pytest.mark.slow
 def test_explore_resumes_after_a_kill(sweep, tmp_path):
     results = tmp_path / "sweep/results"
     with subprocess.Popen([sys.executable, "-m", "bincurve", *sweep, "--jobs", "1"]) as first:

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import WITH_PORTS, small_curve
+from support import WITH_PORTS, slow, small_curve
 
 from benchmarks.faults import campaign
 from bincurve.formats import manifest
@@ -52,7 +52,7 @@ def test_entropy_changes_the_path_but_not_the_result(preset, generate, tmp_path)
     assert len(runs[0][2] - runs[1][2]) > 100
 
 
-@pytest.mark.parametrize("preset", ["small", "fewest-cycles"])
+@pytest.mark.parametrize("preset", [slow("small"), "fewest-cycles"])
 def test_check_result_turns_wrong_results_into_flagged_ones(preset, generate):
     options = AS_AT_FULL_SIZE.get(preset, {})
     bare, checked = (

@@ -65,6 +65,7 @@ def test_a_simulator_build_cut_short(generate, tmp_path, monkeypatch):
     assert not list(tmp_path.glob("cache/*/*.work*"))
 
 
+@pytest.mark.slow
 def test_explore_on_a_full_disk(tmp_path):
     limits = ("--max-cycles", "130", "-o", tmp_path / "sweep")
     with_little_room("explore", "--curve", "sect113r1", "--target", "xc7", *limits)

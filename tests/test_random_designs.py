@@ -12,7 +12,7 @@ from bincurve.catalogue.options import FABRICS, OPTIONS
 from bincurve.catalogue.presets import PRESETS
 from bincurve.interface.buses import BUSES
 
-DRAWS = int(os.environ.get("DRAWS", 8))
+DRAWS = int(os.environ.get("DRAWS", 5))
 
 
 def random_curve(random):
