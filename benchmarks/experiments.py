@@ -67,14 +67,30 @@ def instruction_profile(job: Job) -> Figures:
     return {"rows": [[*counts, model.cycles - sum(counts), model.cycles]]}
 
 
-def fault_outcomes(job: Job) -> Figures:
+def _tallied(campaign: faults.Campaign) -> Figures:
+    return {
+        kind: {**{name: tally.outcomes[name] for name in faults.OUTCOMES}, "causes": tally.causes}
+        for kind, tally in campaign.items()
+    }
+
+
+def core_faults(job: Job) -> Figures:
+    """By operation: those that the job adds, or else `multiply`."""
     with job.generated() as core:
-        tallies = faults.campaign(core.path, FAULT_RUNS)
-    rows = [
-        [title, *(tallies[kind][outcome] for outcome in faults.OUTCOMES)]
-        for kind, title in (("flip", "flip a bit"), ("zero", "zero a register"))
-    ]
-    return {"rows": rows}
+        return {
+            f"`{operation.name}`": _tallied(faults.on_operation(core, FAULT_RUNS, operation))
+            for operation in core.operations[1:] or core.operations
+        }
+
+
+def wrapper_faults(job: Job) -> Figures:
+    with job.generated() as core:
+        return {"the wrapper alone": _tallied(faults.on_wrapper(core, FAULT_RUNS))}
+
+
+def signature_faults(job: Job) -> Figures:
+    with job.generated() as core:
+        return {"a whole signature": _tallied(faults.on_signature(core, FAULT_RUNS))}
 
 
 def mutant_outcomes(job: Job) -> Figures:

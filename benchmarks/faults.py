@@ -1,111 +1,240 @@
-"""Fault injection: at one random cycle, flip one state bit or zero one register.
+"""Fault campaigns: in each run, one bit is flipped or one register zeroed, at a random cycle."""
 
-The folder's RTL is flattened, RAM words and all, and each register gets a way in.
-"""
-
+import math
 import re
 import tempfile
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
-from bincurve.formats import manifest
+from benchmarks import injection
+from benchmarks.injection import KINDS, Fault, Victim
+from bincurve.algebra.protocols import Protocols
+from bincurve.formats import sec1
+from bincurve.formats.manifest import CoreCurve, Folder
+from bincurve.interface import registers as regmap
+from bincurve.interface.calls import Returned
+from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.interface.ports import INFINITY, OK
-from bincurve.proofs.subject import Subject
-from bincurve.simulation import cases
+from bincurve.simulation import bus, cases, driver
 from bincurve.simulation.core import Simulation
-from bincurve.simulation.requests import Reply
-from bincurve.tools import yosys
+from bincurve.simulation.host import Host
+from bincurve.simulation.requests import Reply, decode, patience
 
-OUTCOMES = ("right", "flagged", "hung", "wrong")
+OUTCOMES = RIGHT, FLAGGED, HUNG, WRONG = ("right", "flagged", "hung", "wrong")
 
-_PORTS = {"fault_cycle_i": 32, "fault_register_i": 16, "fault_bit_i": 16}
-_WHOLE = 0xFFFF  # in place of a bit's number
-_DISTINCT_REQUESTS = 50
-
-
-def _flattened(folder: manifest.Folder) -> tuple[str, list[int]]:
-    """The module `flat`, with fault inputs, and the width of each of its registers."""
-    subject = Subject(folder)
-    script = [*subject.elaborate(folder.core), *yosys.FLATTEN_ALL, "opt_clean -purge"]
-    script += ["memory_collect", "memory_map", "opt_clean -purge", "rename -top flat"]
-    script += ["rename -hide", "write_verilog -noattr flat.v"]
-    text = (subject.run(script, ["flat.v"]) / "flat.v").read_text()
-    declared = {n: int(top or 0) + 1 for top, n in re.findall(r"reg (?:\[(\d+):0\] )?(\w+)", text)}
-    widths: list[int] = []
-
-    def with_fault(match: re.Match[str]) -> str:
-        name, value = match.groups()
-        widths.append(declared[name])
-        hit = f"bit_number == {_WHOLE} ? '0 : ({value}) ^ ({declared[name]}'d1 << bit_number)"
-        return f"    {name} <= now && victim == {len(widths) - 1} ? ({hit}) : ({value});"
-
-    text = re.sub(r"(?<=always @\(posedge clk_i\)\n)    (\w+) <= (.*);", with_fault, text)
-    assert len(widths) == text.count("always @(posedge")
-    ports = r"module flat(now, victim, bit_number, \1); input now; input [15:0] victim, bit_number;"
-    return re.sub(r"module flat\((.*?)\);", ports, text, flags=re.S), widths
+_RANDOM_REQUESTS = 50
+_EDGE_SHARE = 0.2  # of the runs; those have invalid inputs, and infinity
+_MOST_POLLS = 100
 
 
-def _wrapper(folder: manifest.Folder) -> str:
-    """Times the fault. Only the offered result counts, so a glitch while busy is masked."""
-    ports = {**folder.ports, **_PORTS}
-    header = ", ".join(
-        f"{'input' if p.endswith('_i') else 'output'} [{w - 1}:0] {p}" for p, w in ports.items()
-    )
-    passed = ", ".join(
-        f".{port}" for port in folder.ports if port not in ("x_o", "y_o", "in_ready_o")
-    )
-    return f"""
-module faulty ({header});
-  logic [{folder.m - 1}:0] x, y;
-  logic [31:0] left;
-  logic [15:0] victim, bit_number;
-  logic was_valid, ready;
-  wire now = left == 1;
-  always @(posedge clk_i) begin
-    was_valid <= in_valid_i;
-    if (rst_i) left <= 0;
-    else if (in_valid_i && !was_valid) {{left, victim, bit_number}} <= {{{", ".join(_PORTS)}}};
-    else if (left != 0) left <= left - 1;
-  end
-  flat core (.now, .victim, .bit_number, {passed}, .x_o(x), .y_o(y), .in_ready_o(ready));
-  assign in_ready_o = ready;
-  assign {{x_o, y_o}} = out_valid_o && status_o == 0 ? {{x, y}} : '0;
-endmodule
-"""
+@dataclass
+class Tally:
+    outcomes: Counter[str] = field(default_factory=Counter)
+    causes: Counter[str] = field(default_factory=Counter)  # of the hung and the wrong, by register
+
+    def add(self, fault: Fault, outcome: str) -> None:
+        self.outcomes[outcome] += 1
+        if outcome in (HUNG, WRONG):
+            self.causes[re.sub(r"\\| |\[\d+\]", "", fault.victim.name)] += 1
+
+
+Campaign = dict[str, Tally]  # by the kind of fault
+
+
+def upper_bound(count: int, runs: int) -> float:
+    """The rate below which the true one lies with 95% confidence (Clopper and Pearson)."""
+    log_ways = [math.log(math.comb(runs, n)) for n in range(count + 1)]
+
+    def chance_of_no_more(rate: float) -> float:
+        return sum(
+            math.exp(ways + n * math.log(rate) + (runs - n) * math.log1p(-rate))
+            for n, ways in enumerate(log_ways)
+        )
+
+    low, high = 0.0, 1.0
+    for _ in range(40):
+        middle = (low + high) / 2
+        low, high = (middle, high) if chance_of_no_more(middle) > 0.05 else (low, middle)
+    return high
+
+
+def _requests(on: CoreCurve, operation: Operation, random: Random) -> Callable[[], cases.Case]:
+    usual = [cases.random_case("", on, random, operation) for _ in range(_RANDOM_REQUESTS)]
+    edges = [case for case in cases.edge_cases(on, random) if case.request.operation == operation]
+    return lambda: random.choice(edges if random.random() < _EDGE_SHARE else usual)
 
 
 def _outcome(case: cases.Case, reply: Reply) -> str:
     if reply.result is None:
-        return "hung" if "no result" in (reply.problem or "") else "wrong"
-    status, x, y, _ = reply.result
-    if status not in (OK, INFINITY):
-        return "flagged"
-    return "right" if (status, (x, y)) == (case.status, case.point or (None, None)) else "wrong"
+        return HUNG if "no result" in (reply.problem or "") else WRONG
+    if cases.wrong_result(case, reply) is None:
+        return RIGHT
+    return WRONG if reply.result.status in (OK, INFINITY) else FLAGGED
 
 
-def campaign(path: Path, runs: int) -> dict[str, Counter[str]]:
-    folder, random = manifest.load(path), Random(1)
-    (on,) = folder.curves
-    text, widths = _flattened(folder)
-    requests = [cases.random_case("", on, random) for _ in range(_DISTINCT_REQUESTS)]
-    tallies = {}
+def on_operation(folder: Folder, runs: int, operation: Operation = MULTIPLY) -> Campaign:
+    """From the cycle in which the request is first seen to that in which the result is offered."""
+    return (_at_ports if folder.core else _over_the_bus)(folder, runs, operation)
+
+
+def _at_ports(folder: Folder, runs: int, operation: Operation) -> Campaign:
+    (on,), random = folder.curves, Random(1)
+    next_case, tallies = _requests(on, operation, random), {kind: Tally() for kind in KINDS}
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "faulty.sv").write_text(text + _wrapper(folder))
-        changes = {"path": Path(scratch), "sources": ("faulty.sv",), "core": "faulty"}
-        simulation = Simulation(replace(folder, **changes, ports={**folder.ports, **_PORTS}))
-        for kind in ("flip", "zero"):
+        faulty, victims = injection.faulty_core(folder, Path(scratch))
+        for kind, tally in tallies.items():
             planned, sent = [], []
             for _ in range(runs):
-                (victim,) = random.choices(range(len(widths)), widths if kind == "flip" else None)
-                bit = random.randrange(widths[victim]) if kind == "flip" else _WHOLE
-                fault = (random.randint(1, on.cycles - 1), victim, bit)
-                planned.append(
-                    random.choice(requests).changed(more=dict(zip(_PORTS, fault, strict=True)))
-                )
+                case = next_case()
+                fault = injection.draw(kind, victims, case.request.latency, random)
+                planned.append((case, fault))
+                request = replace(case.request, more={**case.request.more, **fault.port_values()})
                 # A reset follows each run, so that no fault outlives its own.
-                sent += [planned[-1].request, replace(planned[-1].request, gap=0, reset_at=1)]
-            replies = list(simulation._run(sent))[::2]
-            tallies[kind] = Counter(map(_outcome, planned, replies))
+                sent += [request, replace(request, gap=0, reset_at=1)]
+            replies = list(Simulation(faulty)._run(sent))[::2]
+            for (case, fault), reply in zip(planned, replies, strict=True):
+                tally.add(fault, _outcome(case, reply))
     return tallies
+
+
+@contextmanager
+def _faulty_bus(folder: Folder) -> Iterator[tuple[bus.Bus, list[Victim]]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        faulty, victims = injection.faulty_top(folder, Path(scratch))
+        with bus.connected(faulty) as top, top.prompt():
+            yield top, victims
+
+
+def _order(top: bus.Bus, fault: Fault) -> None:
+    for address, value in fault.bus_writes():
+        top.write(address, value)
+
+
+def _over_the_bus(folder: Folder, runs: int, operation: Operation) -> Campaign:
+    (on,), random = folder.curves, Random(1)
+    next_case, tallies = _requests(on, operation, random), {kind: Tally() for kind in KINDS}
+    with _faulty_bus(folder) as (top, victims):
+        host = Host(folder, top)
+        for kind, tally in tallies.items():
+            for _ in range(runs):
+                case = next_case()
+                fault = injection.draw(kind, victims, case.request.latency, random)
+                host.reset()
+                host.load(case.request)
+                _order(top, fault)
+                try:
+                    tally.add(fault, _command(host, case))
+                except bus.Mismatch:
+                    tally.add(fault, FLAGGED)
+    return tallies
+
+
+def _command(host: Host, case: cases.Case) -> str:
+    """As the driver does it, by polling. A breach of the bus's protocol raises Mismatch."""
+    top, request = host.bus, case.request
+    top.write(regmap.COMMAND.offset, request.operation.command)
+    for cycles in (request.latency + 2, patience(request.on, None)):
+        top.idle(cycles)
+        if not top.read(regmap.STATUS.offset).data & regmap.STATUS_BUSY:
+            break
+    else:
+        return HUNG
+    outputs = {}
+    for register in (regmap.RESULT_X, regmap.RESULT_Y):
+        words = [top.read(address).data for address in register.addresses[: host.words]]
+        outputs[register.port] = sum(word << 32 * index for index, word in enumerate(words))
+    status = top.read(regmap.STATUS.offset).data
+    code = status >> regmap.STATUS_RESULT_SHIFT & 7
+    if not status & regmap.STATUS_DONE:
+        return FLAGGED
+    shown = dict.fromkeys(outputs, 0) if code else outputs
+    return _outcome(case, decode(request, {**shown, "status_o": code}, 0))
+
+
+@dataclass(frozen=True)
+class _Call:
+    name: str
+    inputs: Sequence[bytes]
+    output: bytes
+
+
+def on_wrapper(folder: Folder, runs: int) -> Campaign:
+    """Faults outside the core, during the driver's `multiply`."""
+    curve, random = folder.curves[0].curve, Random(1)
+    calls = []
+    for _ in range(_RANDOM_REQUESTS):
+        k, point = random.randrange(1, curve.n), curve._base_point
+        encoded = [sec1.encode_point(p, curve.m) for p in (point, curve._group.multiply(k, point))]
+        calls.append(_Call("multiply", [_octets(k, curve.n), encoded[0]], encoded[1]))
+    return _on_calls(folder, runs, calls, lambda victim: "u_core." not in victim.name)
+
+
+def on_signature(folder: Folder, runs: int) -> Campaign:
+    """Faults anywhere in the top, while the driver signs by ECDSA."""
+    domain, random = folder.curves[0].domain, Random(1)
+    calls = []
+    for _ in range(_RANDOM_REQUESTS):
+        d, nonce = (random.randrange(1, domain.n) for _ in range(2))
+        digest = random.randbytes(32)
+        signature = Protocols(domain).ecdsa_sign(d, digest, nonce)
+        inputs = [_octets(d, domain.n), digest, _octets(nonce, domain.n)]
+        output = b"".join(_octets(half, domain.n) for half in signature)
+        calls.append(_Call("ecdsa_sign_with_nonce", inputs, output))
+    return _on_calls(folder, runs, calls, lambda _: True)
+
+
+def _octets(value: int, n: int) -> bytes:
+    return value.to_bytes((n.bit_length() + 7) // 8)
+
+
+def _on_calls(
+    folder: Folder, runs: int, calls: Sequence[_Call], is_hit: Callable[[Victim], bool]
+) -> Campaign:
+    random, tallies = Random(1), {kind: Tally() for kind in KINDS}
+    program = driver.compiled(folder)
+    with _faulty_bus(folder) as (top, victims):
+        victims, patient = list(filter(is_hit, victims)), _PatientBus(top)
+        with driver.running([program], patient) as device:
+            device.init(folder.curves[0])
+            device.control("set_timeout", _MOST_POLLS)
+            started = patient.cycles
+            assert device.call(calls[0].name, *calls[0].inputs) == (Returned.OK, calls[0].output)
+            cycles = patient.cycles - started
+            for kind, tally in tallies.items():
+                for _ in range(runs):
+                    call, fault = (
+                        random.choice(calls),
+                        injection.draw(kind, victims, cycles, random),
+                    )
+                    top.reset()
+                    top.idle(folder.memory.wipe_cycles if folder.memory else 1)
+                    _order(top, fault)
+                    returned, output = device.call(call.name, *call.inputs)
+                    tally.add(fault, _call_outcome(call, returned, output))
+    return tallies
+
+
+def _call_outcome(call: _Call, returned: int, output: bytes) -> str:
+    if returned == Returned.OK:
+        return RIGHT if output == call.output else WRONG
+    return {Returned.TIMEOUT: HUNG, Returned.INFINITY: WRONG}.get(returned, FLAGGED)
+
+
+class _PatientBus(bus.Bus):
+    """It counts cycles. Where a fault breaks the bus's protocol, the bench resets the top, as a
+    system's watchdog would, and the access reads as zero."""
+
+    def __init__(self, top: bus.Bus) -> None:
+        self._top, self.cycles = top, 0
+
+    def _do(self, command: str) -> bus.Response:
+        try:
+            response = self._top._do(command)
+        except bus.Mismatch:
+            return bus.Response(refused=True, data=0, irq=False, cycles=0)
+        self.cycles += response.cycles
+        return response

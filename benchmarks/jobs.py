@@ -25,10 +25,11 @@ from bincurve.tools import cache, yosys
 LIBERTY = Path(os.environ.get("LIBERTY", "/usr/share/qflow/tech/osu018/osu018_stdcells.lib"))
 
 # Test curves for the papers' field sizes: a = 1, and 2^m + 1 - t points, twice a prime.
-# The polynomial, b and t; the points were counted with PARI's ellcard.
+# The polynomial, b and t; the points were counted with PARI's ellcard, or by baby and giant steps.
 _TEST_CURVES = {
     7: ((7, 1, 0), 3, -13),
     9: ((9, 1, 0), 2, 31),
+    41: ((41, 3, 0), 9, 572539),
     79: ((79, 9, 0), 0x20, -1066865670145),
     113: ((113, 9, 0), 0x57, 92018004341741339),
     155: ((155, 62, 0), 0x24, -19677672916499628077057),
@@ -43,17 +44,25 @@ _TEST_CURVES = {
 }
 
 
+KOBLITZ_41 = "K-41"  # a = 0, and four times a prime
+
+
 @remembered
 def curve_for(name: str | int) -> bincurve.Curve:
     """A built-in curve by its name, or a test curve by its degree."""
+    if name == KOBLITZ_41:
+        return _test_curve(name, _TEST_CURVES[41][0], a=0, b=1, trace=-2308219)
     if isinstance(name, str):
         return bincurve.curve(name)
     poly, b, trace = _TEST_CURVES[name]
-    group = Group(PolynomialField(poly), 1, b)
-    point = next(filter(None, map(group.lift, range(2, 99))))
-    gx, gy = group.add(point, point)
-    n = ((1 << name) + 1 - trace) // 2
-    return bincurve.Curve(name=f"test{name}", poly=poly, a=1, b=b, gx=gx, gy=gy, n=n, h=2)
+    return _test_curve(f"test{name}", poly, a=1, b=b, trace=trace)
+
+
+def _test_curve(name: str, poly: tuple[int, ...], a: int, b: int, trace: int) -> bincurve.Curve:
+    group, h = Group(PolynomialField(poly), a, b), 2 if a else 4
+    gx, gy = group.multiply(h, next(filter(None, map(group.lift, range(2, 99)))))
+    n = ((1 << poly[0]) + 1 - trace) // h
+    return bincurve.Curve(name=name, poly=poly, a=a, b=b, gx=gx, gy=gy, n=n, h=h)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Writes the results pages from the stored figures."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,13 +8,14 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 import bincurve
-from benchmarks import experiments, store, tables
+from benchmarks import experiments, faults, store, tables
 from benchmarks.jobs import Job
 from benchmarks.store import Measurement
 from bincurve.explore import present
 
 DOCS = Path(__file__).parent.parent / "docs"
 _PAGES = ("results.md", "papers.md")
+_CAUSES_SHOWN = 2
 
 
 def title(job: Job, experiment: str = "") -> str:
@@ -44,6 +46,17 @@ def _ratio(ours: Any, theirs: Any) -> str:
 def _against(value: Any, limit: int | None) -> str:
     missed = limit and isinstance(value, int) and value > limit
     return f"**{value:,} (missed)**" if missed else _cell(value)
+
+
+def _fault_cells(by_kind: dict[str, Any]) -> list[Any]:
+    """The flagged, hung and wrong of each kind; the bound on the worse kind; and the registers."""
+    tallies, runs = by_kind.values(), experiments.FAULT_RUNS
+    counts = [tally[outcome] for tally in tallies for outcome in faults.OUTCOMES[1:]]
+    worst = max(tally[faults.HUNG] + tally[faults.WRONG] for tally in tallies)
+    causes = sum((Counter(tally["causes"]) for tally in tallies), Counter[str]())
+    named = [f"`{name}` {count:,}" for name, count in causes.most_common(_CAUSES_SHOWN)]
+    more = ["others"] if len(causes) > _CAUSES_SHOWN else []
+    return [*counts, f"{runs * faults.upper_bound(worst, runs):,.1f}", ", ".join(named + more)]
 
 
 class _Figures:
@@ -94,6 +107,7 @@ def write_all(measurements: Sequence[Measurement]) -> None:
         label=_label,
         ratio=_ratio,
         against=_against,
+        fault_cells=_fault_cells,
         of=figures.of,
         get=figures.get,
         row=figures.row,

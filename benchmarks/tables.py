@@ -1,7 +1,7 @@
 """What is measured, and the limits and published figures that stand beside it."""
 
 from benchmarks import experiments
-from benchmarks.jobs import Job
+from benchmarks.jobs import KOBLITZ_41, Job
 from bincurve.catalogue.presets import PRESETS
 from bincurve.interface import buses
 
@@ -85,7 +85,14 @@ ROUTED_LARGE = [
     Job(preset, target="ecp5") for preset in ("fastest", "llecc", "fewest-cycles", "pdpa")
 ]
 
-ASIC = [Job(preset, target="asic") for preset in ("small", "bit-serial", "fast", "pdpa")]
+# The largest designs, on a field at which all of them route.
+ROUTED_DEGREE = 41
+ROUTED_SMALLER = [
+    Job(preset, ROUTED_DEGREE, target="ecp5")
+    for preset in ("fast", "hpecc", "fastest", "llecc", "fewest-cycles", "pdpa")
+]
+
+ASIC = [Job(preset, target="asic") for preset in ("tiny", "small", "bit-serial", "fast", "pdpa")]
 LARGER = [Job(preset, curve) for curve in ("dstu257pb", "K-283", "B-571") for preset in TUNED]
 BUSES = [Job("small", options=f"bus={bus}") for bus in buses.BUSES]
 PAIRS = [
@@ -119,6 +126,15 @@ ANSARI_3 = [
     (Job("word-serial", options=f"subwords={k}"), path)
     for k, path in ((1, "AND + 6 XOR"), (2, "AND + 5 XOR"), (3, "AND + 4 XOR"))
 ]
+ANSARI_CLOCKS = [
+    Job("word-serial", 79, options, "ecp5")
+    for options in ("subwords=1", "subwords=2", "subwords=3", "multipliers=2", "digit=40")
+]
+ANSARI_TWO = [Job("word-serial", options=options) for options in ("", "multipliers=2", "digit=82")]
+
+KHAN_SEGMENTS = [
+    Job("hpecc", ROUTED_DEGREE, f"segment={bits}", "ecp5") for bits in (2, 4, 7, 14, 41)
+]
 
 # Leong and Leung. Table III: slices. Table VII: ways, slices and cycles.
 LEONG_3 = [
@@ -142,6 +158,19 @@ LEONG_7 = [
     for m, rows in _WAYS.items()
     for ways, slices, cycles in rows
 ]
+# Table VII again: milliseconds on a Virtex, at m = 113.
+LEONG_CLOCKS = [
+    (Job("microcoded", 113, f"ways={ways}", "ecp5"), milliseconds)
+    for ways, milliseconds in (
+        (1, 4.3),
+        (2, 2.6),
+        (4, 1.7),
+        (8, 1.06),
+        (16, 0.81),
+        (32, 0.79),
+        (64, 0.77),
+    )
+]
 # Table VI, whose totals are Table V: cycles of NOP, XOR, MUL, ROTL, TFR, SHFR and jumps.
 LEONG_6 = {
     ("projective", 113): (291, 616, 128_820, 673, 3_625, 123, 335, 134_484),
@@ -161,18 +190,40 @@ HOSSAIN = [
     (Job("pdpa", "K-233"), 233, 134_680, 76.50),
     (Job("pdpa", "B-233"), 233, 145_420, 65.48),
 ]
-
+# Table 3, in 65 nm: thousands of gates, MHz and microjoules.
+HOSSAIN_ASIC = [
+    (Job("pdpa", curve, "affine=false", "asic"), *figures)
+    for curve, *figures in (
+        ("K-163", 1_649, 353, 0.22),
+        ("B-163", 1_668, 353, 0.24),
+        ("K-233", 3_635, 289, 0.88),
+        ("B-233", 4_048, 289, 0.98),
+    )
+]
+HOSSAIN_MULTIPLIERS = [
+    Job("pdpa", ROUTED_DEGREE, f"affine=false multiplier={kind}", "asic")
+    for kind in ("karatsuba", "interleaved")
+]
 
 PROFILED = {
     (program, m): Job("microcoded", m, f"program={program}")
     for program in ("projective", "affine", "ladder")
     for m in (113, 155, 173)
 }
-FAULTED = [
-    Job(preset, "sect113r1", f"check-result={check}")
-    for preset in ("fast", "fastest")
-    for check in ("false", "true")
-]
+FAULT_DEGREE = 41
+_HARDENED = ("tiny", *TUNED)
+FAULTED = {
+    experiments.core_faults: [
+        Job("fast", FAULT_DEGREE, "check-result=false"),
+        *(Job(preset, FAULT_DEGREE) for preset in _HARDENED),
+        *(Job(preset, KOBLITZ_41, "method=tau") for preset in TUNED),
+        *(Job(preset, FAULT_DEGREE, "operations=all") for preset in _HARDENED),
+    ],
+    experiments.wrapper_faults: [Job("fastest", FAULT_DEGREE, f"bus={bus}") for bus in buses.BUSES],
+    experiments.signature_faults: [
+        Job("fast", FAULT_DEGREE, f"bus=apb operations={added}") for added in ("none", "all")
+    ],
+}
 MUTATED = [
     *(Job(preset, 7) for preset in ("fast", "balanced", "fastest", "microcoded")),
     # Only with this many digits has `small` the datapath that it has at full size.
@@ -196,7 +247,7 @@ WORD_SERIAL, ANY = Job("word-serial"), Job("fast")
 EXPERIMENTS = {
     experiments.ladder_schedules: [WORD_SERIAL],
     experiments.instruction_profile: list(PROFILED.values()),
-    experiments.fault_outcomes: FAULTED,
+    **FAULTED,
     experiments.mutant_outcomes: MUTATED,
     experiments.leakage: TRACED,
     experiments.system_calls: SYSTEMS,
@@ -211,4 +262,6 @@ def all_jobs() -> list[Job]:
     jobs += [job for row in (*PAIRS, *ADDED, *CLOCKS) for job in row[:2]]
     jobs += [job for row in TINY for job in row[0]]
     jobs += [row[0] for table in (HEADLINE, HOSSAIN, LEONG_7) for row in table]
+    jobs += [*ROUTED_SMALLER, *ANSARI_CLOCKS, *ANSARI_TWO, *KHAN_SEGMENTS, *HOSSAIN_MULTIPLIERS]
+    jobs += [row[0] for table in (LEONG_CLOCKS, HOSSAIN_ASIC) for row in table]
     return list(dict.fromkeys([*jobs, *LARGER[:-1], *ASIC, *LARGER, *ROUTED_LARGE]))

@@ -149,6 +149,7 @@ def assert_plain_subset(text):
     attributes = set(re.findall(r"\(\* (.*) \*\)", code))
     assert attributes <= {
         'keep_hierarchy = "yes"',
+        'dont_touch = "yes", keep_hierarchy = "yes"',
         'ram_style = "block"',
         'rom_style = "block"',
         "no_rw_check",

@@ -1,11 +1,10 @@
-"""wipe, randomize and check-result, seen from inside the RTL."""
+"""wipe and randomize, seen from inside the RTL."""
 
 import re
 
 import pytest
-from support import WITH_PORTS, slow, small_curve
+from support import WITH_PORTS, small_curve
 
-from benchmarks.faults import campaign
 from bincurve.formats import manifest
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.requests import Request
@@ -50,14 +49,3 @@ def test_entropy_changes_the_path_but_not_the_result(preset, generate, tmp_path)
         CURVE._group.multiply(0x5A3, CURVE._base_point)
     }
     assert len(runs[0][2] - runs[1][2]) > 100
-
-
-@pytest.mark.parametrize("preset", [slow("small"), "fewest-cycles"])
-def test_check_result_turns_wrong_results_into_flagged_ones(preset, generate):
-    options = AS_AT_FULL_SIZE.get(preset, {})
-    bare, checked = (
-        campaign(generate(CURVE, preset, check_result=on, **options), 400) for on in (False, True)
-    )
-    for kind in ("flip", "zero"):
-        assert checked[kind]["hung"] <= 2
-        assert checked[kind]["wrong"] < bare[kind]["wrong"] / 4

@@ -1,9 +1,12 @@
 """The leakage assessment finds what is planted, and nothing where there is nothing."""
 
+import re
+
 import numpy as np
 import pytest
-from support import TOY, cli_json, edit, small_curve
+from support import TOY, cli_json, edit, slow, small_curve
 
+from benchmarks.jobs import curve_for
 from bincurve.formats import manifest
 from bincurve.leakage.assessment import assess
 from bincurve.leakage.statistics import THRESHOLD, Moments, welch_t
@@ -60,3 +63,26 @@ def test_the_command(preset, generate, tmp_path):
     assert (figures["traces"], figures["max_t"] > THRESHOLD) == (100, True)
     assert figures["length_read"] > 2 * figures["length_by_guessing"]
     assert (tmp_path / "out/leakage.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("preset", ["fast", slow("balanced"), slow("small")])
+def test_randomize_hides_the_length_and_the_bits_from_one_trace(preset, generate):
+    plain, hidden = (
+        assessed(generate(curve_for(41), preset, randomize=on), 200) for on in (False, True)
+    )
+    assert min(plain.length_read, plain.changes_read) > 0.8
+    assert hidden.length_read < 0.2
+    assert max(hidden.bits_read, hidden.changes_read) < 0.56
+
+
+def test_a_balanced_twin_makes_up_its_registers_toggles(generate):
+    folder = manifest.load(generate(TOY, "tiny", randomize=True))
+    switching, (on,) = Switching(folder), folder.curves
+    watched = [
+        re.search("u_last_bit|u_condition", name) is not None for name in switching.registers
+    ]
+    with switching.recording() as record:
+        traces = [record(Request(on, k, on.domain.base)) for k in (0b0000110, 0b0101010)]
+    first, second = (np.frombuffer(t, np.uint16).reshape(-1, len(watched)) for t in traces)
+    assert (first[:, watched] != second[:, watched]).any()
+    assert (first[:, watched].sum(axis=1) == second[:, watched].sum(axis=1)).all()

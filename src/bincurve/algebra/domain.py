@@ -1,6 +1,7 @@
 """A curve as the mathematics sees it: a group, and a subgroup in it."""
 
 from dataclasses import dataclass
+from math import isqrt
 
 from bincurve.algebra.affine import Group, Point
 from bincurve.algebra.basis import Conversion
@@ -35,6 +36,15 @@ class Domain:
     @property
     def suits_protocols(self) -> bool:
         return 2 < self.n < 1 << self.m and self.n_is_prime
+
+    @property
+    def point_count(self) -> int | None:
+        """Of the whole curve, if n shows it: it is then n's only multiple in Hasse's interval."""
+        q = 1 << self.m
+        reach = isqrt(4 * q)
+        if self.n <= 2 * reach or not self.n_is_prime:
+            return None
+        return (q + 1 + reach) // self.n * self.n
 
     @property
     def n_is_prime(self) -> bool:

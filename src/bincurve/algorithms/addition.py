@@ -48,6 +48,10 @@ def add(context: Context) -> Algorithm:
     if context.check_result:
         with graph.routine("result check"):
             flags["result_on_curve"] = residue(x3, y3, group).named("result_residue")
+            flags["opposite"] = (dy + x1).named("dy_plus_x")
         finite: Cases = ({"same_x": False}, {"same_y": True, "x_zero": False})
-        status["fault"] = tuple({**case, "result_on_curve": False} for case in finite)
+        status["fault"] = (
+            *({**case, "result_on_curve": False} for case in finite),
+            {"same_x": True, "same_y": False, "opposite": False},
+        )
     return Algorithm(graph, {"x": x3, "y": y3}, flags, status)

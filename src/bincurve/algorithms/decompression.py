@@ -17,7 +17,8 @@ def decompress(context: Context) -> Algorithm:
     x = graph.input("x")
     a, root_b = graph.constant(group.a, "a"), graph.constant(field.sqrt(group.b), "sqrt_b")
     with graph.routine("decompression"):
-        c = ((root_b * inverse(x, context.link_cost)).square() + (x + a)).named("rhs")
+        i = inverse(x, context.link_cost)
+        c = ((root_b * i).square() + (x + a)).named("rhs")
         z = half_trace(c, context.link_cost)
         # The other root is z + 1, whose lowest bit differs, and which gives y + x.
         xz = (x * z).named("xz")
@@ -33,5 +34,10 @@ def decompress(context: Context) -> Algorithm:
     if context.check_result:
         with graph.routine("result check"):
             flags["result_on_curve"] = residue(x, y, group).named("result_residue")
-        status["fault"] = ({"result_on_curve": False},)
+            # The wrong root is on the curve too, so the bit is read back from the result.
+            flags["right_root"] = (y * i + graph.choose(KEY_FLIP, graph.one, graph.zero)).named(
+                "z0"
+            )
+        parities["right_root"] = parities["z_even"]
+        status["fault"] = ({"result_on_curve": False}, {"x_zero": False, "right_root": False})
     return Algorithm(graph, {"x": x, "y": y}, flags, status, parities=parities)

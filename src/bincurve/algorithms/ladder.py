@@ -5,6 +5,7 @@ The state is the point last doubled and the last sum. Addition is symmetric, so 
 swapped: only the doubling picks its input, by whether the key bit flipped.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from bincurve.algebra.chains import LinkCost
@@ -104,6 +105,18 @@ def rounds(context: Context, x: Value, scale: Value, constant_key: int | None = 
     )
 
 
+def _hiding_the_key(loop: Loop, context: Context) -> Loop:
+    """Over leading zeros one point is infinity, whose Z is zero however it is scaled. So this adds
+    to k a multiple of the number of points, which gives every k the same length, m + 2 bits."""
+    m = context.domain.m
+    count = None if context.parametric else context.domain.point_count
+    lowest, highest = 2 << m, 3 << m
+    offsets = [c * count for c in (2, 3) if count and lowest <= c * count <= highest]
+    if not offsets:
+        return replace(loop, hides_key=True)
+    return replace(loop, hides_key=True, key_offset=offsets[0], rounds=m + 2)
+
+
 def ends(graph: Graph) -> tuple[XZ, XZ]:
     """kP and (k + 1)P, after the rounds."""
     doubled, added = (XZ(graph.final("X" + n), graph.final("Z" + n)) for n in "da")
@@ -115,6 +128,8 @@ def ladder(context: Context) -> Algorithm:
     graph = context.new_graph()
     x, y = graph.input("x"), graph.input("y")
     loop = rounds(context, x, graph.input("entropy") if context.randomize else graph.one)
+    if context.randomize:
+        loop = _hiding_the_key(loop, context)
     with graph.routine("y recovery"):
         p, q = ends(graph)
         xk, yk = recover(p, q, x, y, context.link_cost)

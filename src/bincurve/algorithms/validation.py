@@ -31,20 +31,26 @@ def _by_traces(context: Context) -> Algorithm:
     with graph.routine("point check"):
         flags = {"on_curve": residue(x, y, group).named("residue")}
     traced: dict[str, Value] = {}  # values whose trace must be zero
+    # One upset word must not let a point pass, so each trace is taken of a second value too.
+    again: dict[str, Value] = {}
+    same: dict[str, Value] = {}  # values that must be zero
     with graph.routine("subgroup test"):
-        x_plus_a = (x + graph.constant(group.a, "a")).named("x_plus_a")
+        a = graph.constant(group.a, "a")
+        x_plus_a = (x + a).named("x_plus_a")
         if domain.h > 1:
             traced["halves"] = x_plus_a
+            again["halves_again"] = (x.square() + a).named("xx_plus_a")
         if domain.h == 4:
+            root = half_trace(x_plus_a, context.link_cost)
             # The square of the x of a half of P.
-            half = x * half_trace(x_plus_a, context.link_cost) + y
-            traced["halves_twice"] = half.named("half_x_squared")
-    invalid: Cases = tuple({flag: False} for flag in (*flags, *traced))
-    status = {"invalid": invalid}
+            half = traced["halves_twice"] = (x * root + y).named("half_x_squared")
+            other = x * (root.square() + x_plus_a) + y
+            again["halves_twice_again"] = other.named("half_x_squared_again")
+            same["root_is_right"] = (half + other).named("root_error")
+    status: dict[str, Cases] = {"invalid": tuple({flag: False} for flag in (*flags, *traced))}
     if context.check_result:
-        # One flipped flag must not let a point pass, so each trace is taken twice.
-        status["fault"] = tuple({f"{flag}_again": False} for flag in traced)
-        traced |= {f"{flag}_again": value for flag, value in traced.items()}
+        status["fault"] = tuple({flag: False} for flag in (*again, *same))
+        flags, traced = flags | same, traced | again
     parities = dict.fromkeys(traced, Mask("trace", domain.field.trace_mask))
     return Algorithm(graph, {"x": x, "y": y}, flags | traced, status, parities=parities)
 

@@ -116,6 +116,10 @@ class Core(ABC):
         """The size of the store that a user's program goes into."""
         return 0
 
+    def key_offset(self, curve: int) -> int:
+        """What `multiply` adds to k on this curve, to hide its length."""
+        return 0
+
     def files(self) -> dict[str, str]:
         """Those that it adds to the folder, beside its RTL."""
         return {}

@@ -16,13 +16,16 @@ from bincurve.errors import BadInput, excerpt
 DEFAULT = "fast"
 
 
-class _Parallel:
+@dataclass
+class _ByMultipliers:
     """One multiplier suits a register file, and several the direct datapath."""
 
-    basis = POLYNOMIAL
+    for_one: Backend
+    basis: str = POLYNOMIAL
 
     def build(self, request: Request) -> Core:
-        return (Pipelined() if request.options["multipliers"] == 1 else Direct()).build(request)
+        is_one = request.options.get("multipliers", 1) == 1
+        return (self.for_one if is_one else Direct()).build(request)
 
 
 def option_name(spelled: str) -> str:
@@ -41,6 +44,8 @@ class Preset:
         """Options that a folder records only if they were given."""
         if "multiplier" not in self.defaults:
             return ()
+        if "digit" in self.defaults:
+            return ("method", "table", "multipliers")
         return ("table",) if "combined" in self.defaults else ("method", "table")
 
     @property
@@ -90,7 +95,7 @@ _ROWS: tuple[tuple[str, str, Backend, Mapping[str, Setting]], ...] = (
     (
         "fast",
         "one pipelined Karatsuba multiplier, shaped for the LUT",
-        _Parallel(),
+        _ByMultipliers(Pipelined()),
         _parallel(1, "karatsuba", 2) | _OURS,
     ),
     (
@@ -102,49 +107,49 @@ _ROWS: tuple[tuple[str, str, Backend, Mapping[str, Setting]], ...] = (
     (
         "small",
         "five bits of a product each cycle, around one single-port RAM",
-        Serial(compact=True),
+        _ByMultipliers(Serial(compact=True)),
         _serial(5, "schoolbook", 0, 16) | _OURS,
     ),
     (
         "balanced",
         "a Karatsuba word multiplier that takes three cycles a product",
-        Serial(),
+        _ByMultipliers(Serial()),
         _serial("m/3", "karatsuba", 1, 16) | _OURS,
     ),
     (
         "fastest",
         "three Karatsuba multipliers, and matrices for the inversion",
-        _Parallel(),
+        _ByMultipliers(Pipelined()),
         _parallel(3, "karatsuba", 1, powers=2) | _OURS,
     ),
     (
         "fewest-cycles",
         "a whole ladder round in one cycle, and matrices for the inversion",
-        _Parallel(),
+        _ByMultipliers(Pipelined()),
         _parallel(6, "karatsuba", 0, powers=2) | _OURS,
     ),
     (
         "hpecc",
         "Khan and Benaissa's design with one segmented two-stage multiplier",
-        _Parallel(),
+        _ByMultipliers(Pipelined()),
         _parallel(1, "schoolbook", 2) | _PAPERS,
     ),
     (
         "llecc",
         "Khan and Benaissa's design with three multipliers and two cycles a bit",
-        _Parallel(),
+        _ByMultipliers(Pipelined()),
         _parallel(3, "schoolbook", 1) | _PAPERS,
     ),
     (
         "bit-serial",
         "a shift-and-add multiplier, an adder, a squarer and eight registers",
-        Serial(),
+        _ByMultipliers(Serial()),
         _serial(1, "schoolbook", 0, 8) | _PAPERS,
     ),
     (
         "word-serial",
         "Ansari and Hasan's pseudo-pipelined multiplier, never idle in the ladder",
-        Serial(),
+        _ByMultipliers(Serial()),
         _serial("m/4", "schoolbook", 1, 16) | _PAPERS,
     ),
     (

@@ -50,11 +50,17 @@ static void put_element(const bincurve_device *device, unsigned offset, const ui
   }
 }
 
-static void get_element(const bincurve_device *device, unsigned offset, element e,
-                        const element *matrix) {
+// Each word is read twice, since nothing checks the registers on its way. Returns the bits that differ.
+static uint32_t get_element(const bincurve_device *device, unsigned offset, element e,
+                            const element *matrix) {
   const uintptr_t window = device->base + offset;
-  FOR_EACH_WORD(i) e[i] = read_at(window + 4 * i);
+  uint32_t differences = 0;
+  FOR_EACH_WORD(i) {
+    e[i] = read_at(window + 4 * i);
+    differences |= e[i] ^ read_at(window + 4 * i);
+  }
   if (matrix) convert(curve_of(device), matrix, e);
+  return differences;
 }
 
 static int put_entropy(const bincurve_device *device) {
@@ -119,16 +125,17 @@ static void from_jacobian(const curve_table *curve, element x, element y, elemen
 static bincurve_result finish(const bincurve_device *device, uint32_t status, element x, element y) {
   const uint32_t code = status >> BINCURVE_STATUS_RESULT_SHIFT & 7;
   const element *matrix = y ? curve_of(device)->from_ports : NULL;
-  get_element(device, BINCURVE_REG_RESULT_X, x, matrix);
-  if (y) get_element(device, BINCURVE_REG_RESULT_Y, y, matrix);
+  uint32_t differences = get_element(device, BINCURVE_REG_RESULT_X, x, matrix);
+  if (y) differences |= get_element(device, BINCURVE_REG_RESULT_Y, y, matrix);
   if (y && HAS(RESULT_Z)) {
     element z;
-    get_element(device, BINCURVE_REG_RESULT_Z, z, matrix);
+    differences |= get_element(device, BINCURVE_REG_RESULT_Z, z, matrix);
     from_jacobian(curve_of(device), x, y, z);
     WIPE(z);
   }
   // A reset in the meantime would have turned the rest of the result to zeros.
-  const int is_whole = get(device, BINCURVE_REG_STATUS) == status;
+  const int is_whole =
+      get(device, BINCURVE_REG_STATUS) == status && reveal(is_zero_word(differences));
   bincurve_abort(device);
   return is_whole && code < BINCURVE_FAULT ? (bincurve_result)code : BINCURVE_FAULT;
 }

@@ -79,6 +79,7 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
                 "operations": {each.name: core.latencies[each][index] for each in core.operations},
                 "port_field": catalogue.field_row(request.port_curves[index]),
                 "basis_file": spec.basis_file(index),
+                "key_offset": hex(core.key_offset(index)),
             }
             for index, curve in enumerate(spec.curves)
         ],

@@ -28,6 +28,7 @@ MAX_SOURCES = 256
 MAX_CYCLES = 1 << 40
 
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,127}")
+_OFFSET = re.compile(r"0x[0-9a-f]{1,300}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class CoreCurve:
     latencies: Mapping[Operation, int | None] = field(compare=False)
     port_field_row: Any = field(compare=False)
     conversion: Conversion | None = None
+    key_offset: int = 0  # which the core adds to k
 
     @property
     def cycles(self) -> int | None:
@@ -315,7 +317,10 @@ def _core_curve(path: Path, row: Any, index: int) -> CoreCurve:
         raise BadInput("a curve's `operations` must be an object")
     added = {OPERATIONS[n]: _cycles({"cycles": c}) for n, c in listed.items() if n in OPERATIONS}
     latencies = {MULTIPLY: _cycles(row)} | {op: c for op, c in added.items() if op != MULTIPLY}
-    return CoreCurve(curve, index, latencies, row.get("port_field"), conversion)
+    offset = row.get("key_offset", "0x0")
+    if not (isinstance(offset, str) and _OFFSET.fullmatch(offset)):
+        raise BadInput("a curve's `key_offset` must be a number in hex, as `0x1f`")
+    return CoreCurve(curve, index, latencies, row.get("port_field"), conversion, int(offset, 16))
 
 
 def _cycles(entries: dict[str, Any]) -> int | None:

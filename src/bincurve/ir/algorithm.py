@@ -29,6 +29,8 @@ class Loop:
     updates: Mapping[str, Value]
     constant_key: int | None = None  # in place of k_i
     digits: int = 0  # that each round takes, if it reads those and no key bit
+    key_offset: int = 0  # is added to k_i first
+    hides_key: bool = False  # its values are random, and its schedule should show no choice
 
 
 # Of a point in a table. The last is not stored: it is s + t.
@@ -57,6 +59,10 @@ class Algorithm:
     # A flag with a mask here is set when the parity of those bits of its value is zero.
     parities: Mapping[str, Mask] = field(default_factory=dict)
     table: Table | None = None
+
+    @property
+    def is_checked(self) -> bool:
+        return "fault" in self.status
 
     @property
     def initial(self) -> Mapping[str, Value]:

@@ -80,8 +80,11 @@ class _Traces:
         return np.asarray(by_sample.sum(axis=1, dtype=np.float64))
 
 
-def _bits_and_changes(k: int, m: int) -> NDArray[np.bool_]:
-    return np.array([number >> i & 1 for number in (k, k ^ k >> 1) for i in range(m)], bool)
+def _bits_and_changes(k: int, on: CoreCurve) -> NDArray[np.bool_]:
+    """Of the number that the core walks, since that gives k away as well."""
+    walked = k + on.key_offset
+    numbers = walked, walked ^ walked >> 1
+    return np.array([number >> i & 1 for number in numbers for i in range(on.curve.m)], bool)
 
 
 def assess(
@@ -110,9 +113,9 @@ def assess(
                 totals[which] = trace.sum(axis=1)
                 sets[which].add(np.column_stack([trace, totals[which]]))
             if index < pairs // 2:
-                bit_reader.learn(totals[1], _bits_and_changes(k, m))
+                bit_reader.learn(totals[1], _bits_and_changes(k, on))
             else:
-                right += bit_reader.read(totals[1]) == _bits_and_changes(k, m)
+                right += bit_reader.read(totals[1]) == _bits_and_changes(k, on)
         lengths = min(_MOST_LENGTHS, m // 2, pairs // 4)
         length_read, example = _read_lengths(trace_of, m, lengths, pairs, random)
     t, right = welch_t(*sets), right / (pairs - pairs // 2)

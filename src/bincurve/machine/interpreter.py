@@ -4,6 +4,7 @@ None stands for a value that the hardware leaves unknown. It spreads, so a resul
 a stale register or an idle unit comes out as None.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import reduce
 
@@ -33,6 +34,8 @@ def run(
         state.begin(step)
         if RELEASE in step.settings:
             results = {port: state.read(node) for port, node in machine.outputs.items()}
+            if machine.of_kind(parts.Seal) and Counter(state.sealed) != Counter(results.values()):
+                raise ProgramError("the program seals something other than its results")
             return Outcome(results, {str(flag): value for flag, value in state.flags.items()})
         state.repeat(step)
     raise ProgramError("the program never releases a result")
@@ -85,6 +88,7 @@ class _State:
         # By multiplier and the cycle in which it shows: the product, and its first operand.
         self.products: dict[tuple[str, int], tuple[Word, Word]] = {}
         self.first_operands: dict[str, Word] = {}
+        self.sealed: list[Word] = []
         self.settings: Mapping[str, Setting] = {}
         self.shown: dict[str, Word] = {}
 
@@ -103,7 +107,7 @@ class _State:
 
     def _snapshot(self) -> tuple[object, ...]:
         stores = (self.registers, self.words, self.flags, self.flags_for_control, self.products)
-        progress = self.key_position, len(self.table.settings)
+        progress = self.key_position, len(self.table.settings), len(self.sealed)
         return *(dict(store) for store in stores), dict(self.first_operands), progress
 
     def _choose(self, condition: Condition, then: Word, otherwise: Word) -> Word:
@@ -203,6 +207,8 @@ class _State:
                     self.table.settings[name, self.cycle] = setting
                 case parts.TableWrite() as port if isinstance(setting, int):
                     self.table.write(port, setting, self.read(port.sources[0]), self.cycle)
+                case parts.Seal(sources=(source,)):
+                    self.sealed.append(self.read(source))
                 case parts.Test() as test:
                     flags[str(setting)] = self._tested(test, str(setting))
                 case parts.Multiplier(sources=(first, _), unit=unit) if unit.serial:

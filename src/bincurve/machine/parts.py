@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 HOLD = "hold"
+SEAL = "seal"
 TABLE_DELAY = 2
 COLUMN_BITS = 3  # a Table's setting is the digit's number, above these
 
@@ -155,6 +156,14 @@ class ZeroTest(Test):
     """
 
     of_operand: bool = False
+
+
+@dataclass(frozen=True)
+class Seal(Node):
+    """When set, it adds its source's signature to the seal, which the offered result must match.
+
+    Each result is sealed before the checks have read it, so none can change unseen after them.
+    """
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,7 @@ def _synthesis(rtl: cache.Files, core: str) -> list[str]:
         "setattr -mod -unset keep_hierarchy",
         # Mapped once each, which the largest cores need.
         "setattr -mod -set keep_hierarchy 1 *_tile* *_mul_parallel* *_mul_interleaved*",
+        "setattr -mod -set keep_hierarchy 1 *_twin_copy*",
         f"synth -flatten -noabc -top {core}",
         "setundef -zero",
         "dfflibmap -liberty cells.lib",

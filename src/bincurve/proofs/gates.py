@@ -87,5 +87,15 @@ class Gates:
             found.add(net)
         return found & self.flip_flops.keys()
 
+    def flip_flops_feeding(self, nets: Iterable[int]) -> set[int]:
+        """Those on which these nets depend within a cycle."""
+        inputs_of = {gate.output: gate.inputs for gate in self.gates}
+        found, pending = set(), list(nets)
+        while pending:
+            if (net := pending.pop()) not in found:
+                found.add(net)
+                pending += inputs_of.get(net, ())
+        return found & self.flip_flops.keys()
+
     def _net(self, name: str) -> int:
         return self._nets.setdefault(name, len(self._nets))

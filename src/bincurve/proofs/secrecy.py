@@ -2,7 +2,8 @@
 
 Two copies of the wrapper take one step from equal states, but for the registers that feed those
 two ports. Their inputs are equal too, but for data that is addressed to those registers. All
-else must then stay equal, and so, by induction, it always does.
+else must then stay equal, and so, by induction, it always does. Where K has parity, the step
+starts with the parity right in both, and must keep it right, as a reset must make it.
 """
 
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ from bincurve.tools import progress, yosys
 _WRAPPER = "the wrapper passes K and ENTROPY to the core, and nowhere else"
 _PROGRAM = "the program keeps the scalar out of its results"
 _SECRETS = (regmap.K, regmap.ENTROPY)
+_DAMAGED = ".k_damaged"
 # These ports always carry the bus's data, but mean something only while another is high.
 _MEANINGFUL_WITH = {
     "program_address_i": "program_write_i",
@@ -63,6 +65,7 @@ def _wrapper(subject: Subject) -> Verdict:
         *yosys.FLATTEN_ALL,
         # The core's ports become the wrapper's, so that the core may do anything.
         f"expose -evert t:{core}",
+        f"expose w:*{_DAMAGED}",
         *TO_GATES,
     ]
     netlist = Gates(subject.run(script, ["gates.blif"]) / "gates.blif")
@@ -78,7 +81,9 @@ def _miter(folder: Folder, netlist: Gates) -> str:
     bus = BUSES[folder.bus]
     endings = (".word_i",) if folder.memory else tuple(f".{each.port}" for each in _SECRETS)
     to_core = [port for port in netlist.outputs if port.endswith(endings)]
+    damaged = [port for port in netlist.outputs if port.endswith(_DAMAGED)]
     secret = netlist.flip_flops_behind(net for port in to_core for net in netlist.ports[port])
+    secret |= netlist.flip_flops_feeding(net for port in damaged for net in netlist.ports[port])
     driven = {gate.output for gate in netlist.gates}
     free = [net for net in range(netlist.net_count) if net not in driven and net > ONE]
     data = netlist.ports[bus.write_data]
@@ -88,7 +93,8 @@ def _miter(folder: Folder, netlist: Gates) -> str:
     lines.append(f"wire [11:0] address = {{{address}}};")
     windows = " || ".join(f"address[11:7] == {register.offset >> 7}" for register in _SECRETS)
     lines.append(f"wire to_secret = {windows};")
-    for copy in "pq":
+    # Beside the two copies p and q, r is p a cycle later.
+    for copy in "pqr":
         lines += [f"wire {copy}{ZERO} = 0, {copy}{ONE} = 1;"]
         lines += [f"wire {copy}{net};" for net in sorted(driven.union(free))]
         for kind, output, inputs in netlist.gates:
@@ -100,7 +106,8 @@ def _miter(folder: Folder, netlist: Gates) -> str:
             # A set bit above m is refused, and is no part of the secret.
             words = (folder.m - data.index(net) + 31) // 32
             second = f"to_secret && address[6:2] < {words} ? b[{net}] : a[{net}]"
-        lines.append(f"assign p{net} = a[{net}], q{net} = {second};")
+        later = f"p{netlist.flip_flops.get(net, net)}"
+        lines.append(f"assign p{net} = a[{net}], q{net} = {second}, r{net} = {later};")
 
     gated = [port for port in netlist.outputs if port.rpartition(".")[2] in _MEANINGFUL_WITH]
     shown = [port for port in netlist.outputs if port not in (*to_core, *gated)]
@@ -112,4 +119,6 @@ def _miter(folder: Folder, netlist: Gates) -> str:
         (write,) = netlist.ports[f"{instance}.{_MEANINGFUL_WITH[name]}"]
         terms += [f"COPY{net} & COPY{write}" for net in netlist.ports[port]]
     first, second = (", ".join(terms).replace("COPY", copy) for copy in "pq")
-    return "\n".join([*lines, f"assign same = {{{first}}} == {{{second}}};", "endmodule\n"])
+    (bad,), (reset,) = netlist.ports[damaged[0]] if damaged else [ZERO], netlist.ports["rst_i"]
+    step = f"p{bad} || q{bad} || ({{{first}}} == {{{second}}} && !r{bad})"
+    return "\n".join([*lines, f"assign same = ({step}) && !(p{reset} && r{bad});", "endmodule\n"])

@@ -10,11 +10,12 @@ from bincurve.backends.protocol import Core, Request
 from bincurve.backends.scheduled import multipliers, residue_unit
 from bincurve.backends.scheduled.core import assemble
 from bincurve.backends.scheduled.entry import Entry
-from bincurve.backends.scheduled.settings import ParallelSettings
+from bincurve.backends.scheduled.settings import ParallelSettings, SerialSettings
 from bincurve.errors import BadInput, Unschedulable, Unsupported
 from bincurve.interface.operations import MULTIPLY
 from bincurve.ir.algorithm import Algorithm, ResidueCall
 from bincurve.machine import powers
+from bincurve.machine.parts import MultiplierUnit
 
 _TABLE_POINTS = 128
 _RECODER_STEPS = 8
@@ -24,16 +25,25 @@ _DESCRIPTION = (
 )
 
 
+def _settings_and_unit(
+    request: Request,
+) -> tuple[ParallelSettings | SerialSettings, MultiplierUnit]:
+    if "digit" in request.options:
+        serial = request.settings(SerialSettings)
+        return serial, multipliers.serial([request.m], serial, request.fabric)[0]
+    parallel = request.settings(ParallelSettings)
+    return parallel, multipliers.parallel(request.m, parallel, request.fabric)
+
+
 @dataclass
 class Direct:
     method: Method | None = None  # in place of the option
     basis: str = POLYNOMIAL
 
     def build(self, request: Request) -> Core:
-        settings = request.settings(ParallelSettings)
+        settings, unit = _settings_and_unit(request)
         if settings.check_result and not settings.affine:
             raise BadInput("check-result tests an affine result, so it needs affine=true")
-        unit = multipliers.parallel(request.m, settings, request.fabric)
         if len(request.curves) > 1:
             raise Unschedulable(
                 "the direct datapath is wired for one curve; several curves need a preset with "

@@ -43,6 +43,14 @@ def schedule(
             nodes[outputs[port]] = parts.Select(outputs[port], sources)
             for binding in bindings:
                 binding.timeline.set(binding.timing.release, outputs[port], binding.outputs[port])
+    for binding in (binding for binding in bindings if binding.algorithm.is_checked):
+        for port, value in binding.algorithm.results.items():
+            cycle, is_input = binding.timing.seal_cycle(value), value.op is Op.INPUT
+            name = f"{parts.SEAL}_{port}_input" if is_input else f"{parts.SEAL}_{port}"
+            nodes[name] = parts.Seal(name, (value.label if is_input else outputs[port],))
+            binding.timeline.set(cycle, name, 1, f"seal {value}")
+            if outputs[port] != binding.outputs[port] and not is_input:
+                binding.timeline.set(cycle, outputs[port], binding.outputs[port])
     machine = Machine(nodes, outputs, blocks=dict(sorted(hardware.blocks.items())))
     return machine, [binding.program() for binding in bindings]
 
@@ -131,7 +139,7 @@ class _Binding:
 
     def _last_uses(self) -> dict[Value, int]:
         timing, algorithm = self.timing, self.algorithm
-        uses = [(arg, task.cycle) for task in timing.tasks for arg in task.args]
+        uses = [use for task in timing.tasks for use in self._reads(task)]
         uses += [(value, timing.start) for value in algorithm.initial.values()]
         uses += [(value, timing.end - 1) for value in algorithm.updates.values()]
         uses += [(value, timing.release) for value in algorithm.results.values()]
@@ -142,6 +150,11 @@ class _Binding:
             every_round = timing.born.get(value, 0) < timing.start <= cycle
             last[value] = max(last.get(value, 0), cycle, timing.end if every_round else 0)
         return last
+
+    def _reads(self, task: Task) -> list[tuple[Value, int]]:
+        """Each argument, and its cycle. A serial multiplier takes its second a cycle late."""
+        lag = task.op is Op.MUL and self.timing.resources.unit.serial
+        return [(arg, task.cycle + lag * index) for index, arg in enumerate(task.args)]
 
     def _put(self, node: parts.Node) -> str:
         return self.nodes.setdefault(node.name, node).name
@@ -241,7 +254,7 @@ class _Binding:
             self.timeline.set(cycle, name, 1, f"{name} = {value}")
 
     def _bind(self, task: Task) -> str:
-        sources = tuple(self._source(arg, task.cycle) for arg in task.args)
+        sources = tuple(self._source(arg, cycle) for arg, cycle in self._reads(task))
         value = task.value
         self.timeline.work_for(task.cycle, value)
         if task.op is Op.MUL:
@@ -287,13 +300,11 @@ class _Binding:
             free = free[:1]  # chained multipliers keep the order of the algorithm
         elif not self.timing.start <= task.cycle < self.timing.end:
             free = [name for name in free if name in names[:STRAIGHT_LINE_MULTIPLIERS]]
-        options = [(name, order) for name in free for order in (sources, sources[::-1])]
-        name, (a, b) = min(options, key=new_inputs)
-        operands = (
-            self._select(f"{name}_a", a, task.cycle),
-            self._select(f"{name}_b", b, task.cycle),
-        )
+        orders = (sources,) if resources.unit.serial else (sources, sources[::-1])
+        name, (a, b) = min(((name, order) for name in free for order in orders), key=new_inputs)
+        (_, a_cycle), (_, b_cycle) = self._reads(task)
+        operands = self._select(f"{name}_a", a, a_cycle), self._select(f"{name}_b", b, b_cycle)
         self._put(parts.Multiplier(name, operands, unit=resources.unit))
-        self.busy.add((name, task.cycle))
+        self.busy.update((name, task.cycle + i) for i in range(resources.unit.interval))
         self.timeline.set(task.cycle, name, 1, f"issue {task.value.expression()}")
         return name

@@ -55,6 +55,10 @@ class Timing:
         self._powers: set[int] = set()
         self._inverting: set[Value] = set()  # the values that are raised to long powers
 
+        # The checks must read these from their registers, and no sooner than the seal does.
+        results = algorithm.results.values() if algorithm.is_checked else ()
+        self._sealed = {value for value in results if value.op is not Op.INPUT}
+
         before, body, after = algorithm.sections()
         self._straight(before, 0)
         self.cell_writes = self._write_cells()
@@ -68,9 +72,13 @@ class Timing:
         self._straight(after, self.end)
         self.release = max(
             self.end,
-            *(self.born[value] for value in algorithm.results.values()),
+            *(self.seal_cycle(value) for value in algorithm.results.values()),
             *(self.born[value] + FLAG_TO_STATUS for value in algorithm.flags.values()),
         )
+
+    def seal_cycle(self, value: Value) -> int:
+        """Of a result; for any other value, the cycle in which it is born."""
+        return self.born.get(value, 0) + (value in self._sealed)
 
     @property
     def table_stops(self) -> bool:
@@ -188,7 +196,7 @@ class Timing:
         return [arg for arg in args if self.born.get(arg) == cycle]
 
     def _ready(self, args: tuple[Value, ...], floor: int) -> int:
-        cycle = max(floor, *(self.born.get(arg, 0) for arg in args))
+        cycle = max(floor, *map(self.seal_cycle, args))
         too_long = any(self._chain[arg] >= _LONGEST_CHAIN for arg in self._fresh(args, cycle))
         return cycle + 1 if too_long else cycle
 
@@ -196,10 +204,11 @@ class Timing:
         args = value.args
         most = min(most, self.resources.multipliers)
         ready = max(
-            floor, *(self.born[a] + 1 if a in self._late else self.born.get(a, 0) for a in args)
+            floor, *(self.born[a] + 1 if a in self._late else self.seal_cycle(a) for a in args)
         )
-        cycle = next(t for t in count(ready) if self._products[t] < most)
-        self._products[cycle] += 1
+        busy = range(self.resources.unit.interval)
+        cycle = next(t for t in count(ready) if all(self._products[t + i] < most for i in busy))
+        self._products.update(cycle + i for i in busy)
         self.tasks.append(Task(value, Op.MUL, args, cycle))
         self.born[value] = cycle + self.latency
         if self.latency == 0:

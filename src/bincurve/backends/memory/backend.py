@@ -61,7 +61,7 @@ class WordCore(Core):
             "settings": self.settings,
             "shape": shape,
             "pc_bits": verilog.bits(len(instructions)),
-            "word_bits": 4 + 3 * shape.slot_bits,
+            "word_bits": self._parity_position + 1,
             "lines": [self._line(each) for each in instructions],
             "block_ram": self.request.fabric != "gates",
             "integers": any(each.opcode in isa.INTEGER_OPCODES for each in instructions),
@@ -82,7 +82,13 @@ class WordCore(Core):
         elif each.opcode is Opcode.TEST and (a or b):
             operands = str(a or b)
         text = f"{each.opcode.name:<6} {operands:<10}  {each.comment}".rstrip()
-        return _Line((each.opcode * size + d) * size * size + last_two, each.labels, text)
+        word = (each.opcode * size + d) * size * size + last_two
+        is_even = word.bit_count() % 2 == 0
+        return _Line(is_even << self._parity_position | word, each.labels, text)
+
+    @property
+    def _parity_position(self) -> int:
+        return 4 + 3 * self.shape.slot_bits
 
     def units(self) -> list[tuple[str, str]]:
         return [("u_product", "mul_word")]
@@ -103,8 +109,9 @@ class WordCore(Core):
 
     def result_check(self) -> str:
         return (
-            "status 3 unless the result passes its algorithm's tests, every byte that is read from "
-            "the RAM has its parity, and the program's and the loop's counters match their twins"
+            "status 3 unless the result passes its algorithm's tests, every instruction and every "
+            "byte that is read has its parity, and each register matches its twin. After an upset "
+            "of a register, the core has no curve until it is loaded again"
         )
 
     def estimated_luts(self) -> float:

@@ -21,6 +21,7 @@ from bincurve.machine.parts import Machine
 _WORDS = 16  # the depth of one LUT RAM on every supported FPGA
 _ROOMY_WORDS = 12  # with fewer, the constants cannot live in the register file
 _WORDS_TO_CHECK = 3
+_STAGE_ON_PRODUCT = 3
 _TABLE_POINTS, _SERIAL_TABLE_POINTS = 192, 128
 _SINGLE_PORT_INTERVAL = 8  # a product this slow leaves time for all its traffic on one port
 
@@ -51,10 +52,18 @@ class Pipelined:
             raise Unschedulable(
                 "the register-file datapath has no place for matrices; set powers=0"
             )
-        cost = powers.link_cost(powers.SQUARERS, unit.latency)
-        options = [machines.pipelined(unit, _WORDS, side_paths=has) for has in (False, True)]
+        cost = powers.link_cost(powers.SQUARERS, settings.stages)
+        registers_product = settings.stages == _STAGE_ON_PRODUCT
+        if registers_product:
+            unit = multipliers.without_last_stage(unit)
+        machine = partial(
+            machines.pipelined,
+            is_deep=settings.multiplier == "karatsuba" and settings.stages > 1,
+            registers_product=registers_product,
+        )
+        options = [machine(unit, _WORDS, side_paths=has) for has in (False, True)]
         if settings.method == "tau":
-            cost = powers.link_cost(machines.FAST_WRITE_SHIFTS, unit.latency)
+            cost = powers.link_cost(machines.FAST_WRITE_SHIFTS, settings.stages)
             options = list(map(machines.with_operand_squarers, options))
         contexts = (settings.context(domain, cost, _TABLE_POINTS) for domain in request.domains)
         choices = [

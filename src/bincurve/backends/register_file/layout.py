@@ -7,6 +7,7 @@ the second, with the first one's tail in it, is the one that repeats.
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 
 from bincurve.backends.register_file import straight
@@ -42,20 +43,29 @@ def schedule(algorithm: Algorithm, machines: Sequence[Machine]) -> tuple[int, Pr
             return 0, StraightLayout(plan, in_order=False).program()
         except Unschedulable:
             return 0, StraightLayout(plan, in_order=True).program()
-    searches = [LoopSearch(Plan(algorithm, machine)) for machine in machines]
+    plans = [Plan(algorithm, machine) for machine in machines]
+    searches = [LoopSearch(plan) for plan in plans]
     shortest = min(search.shortest_period for search in searches)
-    problem = Unschedulable(f"no ladder round fits in {shortest + _PERIODS_TO_TRY - 1} cycles")
-    for period in range(shortest, shortest + _PERIODS_TO_TRY):
+    period, index, program = _first_fit(searches, range(shortest, shortest + _PERIODS_TO_TRY))
+    if algorithm.loop.hides_key:
+        # That is worth a cycle a round. Some machines have no such round, as `bit-serial`'s.
+        with suppress(Unschedulable):
+            searches = [LoopSearch(plan, hides_key=True) for plan in plans]
+            _, index, program = _first_fit(searches, range(period, period + 2))
+    return index, program
+
+
+def _first_fit(searches: Sequence[LoopSearch], periods: range) -> tuple[int, int, Program]:
+    problem = Unschedulable(f"no ladder round fits in {periods[-1]} cycles")
+    for period in periods:
         for index, search in enumerate(searches):
             if period < search.shortest_period or not (found := search.find(period)):
                 continue
             for in_order in (False, True):
                 try:
-                    program = LoopLayout(search, found, in_order).program()
+                    return period, index, LoopLayout(search, found, in_order).program()
                 except Unschedulable as error:
                     problem = error
-                else:
-                    return index, program
     raise problem
 
 
@@ -155,6 +165,8 @@ class _Layout(ABC):
             case parts.Multiplier() if claim.setting:
                 what = value.expression() if value.op is Op.MUL else f"{value}"
                 timeline.set(cycle, claim.node, 1, f"issue {what}")
+            case parts.Seal():
+                timeline.set(cycle, claim.node, 1, f"seal {value}")
             case parts.Test():
                 timeline.set(cycle, claim.node, claim.setting, f"test {value}")
             case _ if claim.setting is not None:
@@ -226,13 +238,20 @@ class LoopLayout(_Layout):
 
     def _feed_first_round(self, start: int) -> bool:
         """The first round has no round before it to fill its bypasses, so this fills them."""
-        (bus,) = self.router.write_port.sources
-        tapped = {(c.value, c.cycle) for c in self.round.claims if c.setting == bus}
+        router, bus = self.router, self.router.bus
+        tapping = {node.name for node in self.plan.machine.of_kind(parts.Select) if node.taps}
+        taps = {bus.name, *bus.sources} if isinstance(bus, parts.Select) else set()
+        tapped = [
+            claim for claim in self.round.claims if claim.node in tapping and claim.setting in taps
+        ]
         for name, initial in self.plan.initials.items():
             carried = self.plan.algorithm.graph.carried(name)
-            for cycle in sorted(start + t for value, t in tapped if value is carried):
-                just_written = self.router.written[initial] == cycle
-                if not (just_written or self.router.show([(initial, bus, cycle)])):
+            for claim in (claim for claim in tapped if claim.value is carried):
+                cycle = start + claim.cycle
+                just_written = router.written[initial] == cycle
+                if not (just_written or router.show([(initial, bus.name, cycle)])):
+                    return False
+                if claim.setting != bus.name and not router.bus_passes_straight(cycle):
                     return False
         return True
 

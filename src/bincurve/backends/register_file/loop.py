@@ -10,6 +10,7 @@ from itertools import combinations, islice
 
 from bincurve.backends.register_file.plan import Plan
 from bincurve.backends.register_file.router import Claim, Router
+from bincurve.backends.register_file.telltale import shows_key
 from bincurve.ir.graph import KEY_CONDITIONS, Op, Value, ancestry
 from bincurve.machine import parts
 
@@ -33,8 +34,8 @@ def words_read(claim: Claim, stored: set[Value]) -> tuple[Value, ...]:
 
 
 class LoopSearch:
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+    def __init__(self, plan: Plan, *, hides_key: bool = False) -> None:
+        self.plan, self._hides_key = plan, hides_key
         formula = plan.algorithm
         self.variables = {update: formula.graph.carried(n) for n, update in formula.updates.items()}
         body = set(formula.sections()[1])
@@ -144,6 +145,8 @@ class LoopSearch:
             self._record(router, root, draft.written[root])
 
         def route(done: int) -> Round | None:
+            if self._shows_key(router, is_complete=done == len(roots)):
+                return None
             if done == len(roots):
                 return self._finish(router, roots)
             root = roots[done]
@@ -173,6 +176,9 @@ class LoopSearch:
             <= self.spare_words
             for moment, _ in spans
         )
+
+    def _shows_key(self, router: Router, *, is_complete: bool) -> bool:
+        return self._hides_key and shows_key(router, self.variables, is_complete=is_complete)
 
     def _finish(self, router: Router, roots: list[Value]) -> Round | None:
         assert router.period

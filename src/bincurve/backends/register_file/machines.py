@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from bincurve.ir import algorithm as points
 from bincurve.machine.parts import (
+    SEAL,
     Constant,
     Input,
     Machine,
@@ -16,6 +17,7 @@ from bincurve.machine.parts import (
     Power,
     ReadPort,
     Register,
+    Seal,
     Select,
     Sum,
     Table,
@@ -29,14 +31,41 @@ FAST_WRITE_SHIFTS = (1, 2, 4, 5, 6)
 _WORDS_WITH_A_TABLE = 28  # so that a wipe still ends within 32 cycles
 
 
-def pipelined(unit: MultiplierUnit, words: int, *, side_paths: bool) -> Machine:
+def _seals(of_words: str) -> list[Node]:
+    """A result that is one of the inputs is sealed as it comes in."""
+    return [Seal(SEAL, (of_words,)), *(Seal(f"{SEAL}_{port}", (port,)) for port in "xy")]
+
+
+def pipelined(
+    unit: MultiplierUnit, words: int, *, side_paths: bool, is_deep: bool, registers_product: bool
+) -> Machine:
     """For a product every cycle. Every write is (product + word)^(1, 2 or 4).
 
     Each operand has four sources, which is one six-input LUT a bit. The side paths, two more
     terms for the adder, cost flip-flops only, and let a round skip two writes.
+
+    The longest path runs from a product back to an operand. If the multiplier's last stage
+    `is_deep`, that bypass leaves before the second squarer. With `registers_product` a third stage
+    cuts the path; the other bypass leaves ahead of that register, so a round takes no longer.
+    The word then has a register too, which takes the register file's read out of the write's path.
     """
+    bypass = "halfway" if is_deep else "result"
+    addends: Sequence[Node] = [
+        Select("product_term", ("product",), gated=True),
+        Select("word_term", ("port_r",), gated=True),
+    ]
+    if registers_product:
+        addends = [
+            Register("product_term", ("product",), idle="clear"),
+            Select("next_word", ("port_r", "result"), taps=("result",)),
+            Register("word_term", ("next_word",), idle="clear"),
+        ]
+    tested = "word_term" if registers_product else "port_r"
     side: Sequence[Node] = [
-        Register("last_product", ("product",), idle="clear"),
+        *([Register("kept_product", ("product",))] if registers_product else []),
+        Register(
+            "last_product", ("kept_product" if registers_product else "product",), idle="clear"
+        ),
         Register("kept_a", ("port_a",)),
         Register("late_a", ("kept_a",), idle="clear"),
     ]
@@ -51,10 +80,9 @@ def pipelined(unit: MultiplierUnit, words: int, *, side_paths: bool) -> Machine:
         ReadPort("port_b"),
         ReadPort("port_r"),
         Select("operand_a", ("port_a", "product", "constant_a", "x"), taps=("product",)),
-        Select("operand_b", ("port_b", "result", "constant_b", "y", "entropy"), taps=("result",)),
+        Select("operand_b", ("port_b", bypass, "constant_b", "y", "entropy"), taps=(bypass,)),
         Multiplier("product", ("operand_a", "operand_b"), unit=unit),
-        Select("product_term", ("product",), gated=True),
-        Select("word_term", ("port_r",), gated=True),
+        *addends,
         *(side if side_paths else ()),
         Sum("total", terms),
         Power("total_squared", ("total",)),
@@ -62,8 +90,9 @@ def pipelined(unit: MultiplierUnit, words: int, *, side_paths: bool) -> Machine:
         Power("halfway_squared", ("halfway",)),
         Select("result", ("halfway", "halfway_squared")),
         WritePort("write", ("result",)),
-        ZeroTest("test", ("port_r",)),
-        ParityTest("parity", ("port_r",)),
+        ZeroTest("test", (tested,)),
+        ParityTest("parity", (tested,)),
+        *_seals("port_r"),
     ]
     return Machine(
         netlist(nodes),
@@ -105,6 +134,7 @@ def staged(unit: MultiplierUnit, words: int, *, ports: int, few_words: bool) -> 
         WritePort("write", ("result",), shares_address="port" if ports == 1 else None),
         ZeroTest("test", ("addend",)),
         ParityTest("parity", ("addend",)),
+        *_seals("addend"),
     ]
     return Machine(netlist(nodes), outputs={"x": "addend", "y": "port"}, words=words)
 
@@ -133,9 +163,10 @@ def with_second_point(machine: Machine) -> Machine:
     nodes = {
         name: replace(node, sources=tuple("request" if s == "x" else s for s in node.sources))
         for name, node in machine.nodes.items()
+        if not isinstance(node, Seal)
     }
     added = [Input("x2"), Input("y2"), Select("request", ("x", "x2", "y2"))]
-    return replace(machine, nodes=nodes | netlist(added))
+    return replace(machine, nodes={**machine.nodes, **nodes, **netlist(added)})
 
 
 def with_operand_squarers(machine: Machine) -> Machine:
@@ -145,7 +176,8 @@ def with_operand_squarers(machine: Machine) -> Machine:
     can take up to six squarings of an inversion.
     """
     chain = ["port_a", *(f"port_a_power{1 << shift}" for shift in range(1, 5))]
-    operand, word = machine.nodes["operand_a"], machine.nodes["word_term"]
+    operand = machine.nodes["operand_a"]
+    word = machine.nodes.get("next_word", machine.nodes["word_term"])
     changes = [
         *(Power(name, (source,)) for source, name in pairwise(chain)),
         replace(operand, sources=(*operand.sources, chain[1], chain[4])),

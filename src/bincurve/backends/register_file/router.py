@@ -16,6 +16,8 @@ from bincurve.machine.parts import Machine
 from bincurve.machine.program import LAST_INPUT_CYCLE, Setting, When
 
 _LONGEST_HOLD = 3
+# A claim on this says that a bypass takes the written value from the node ahead of the write bus.
+BYPASS = "bypass"
 
 
 class Claim(NamedTuple):
@@ -47,6 +49,7 @@ class Router:
     table: TableUse | None = None
     written: dict[Value, int] = field(default_factory=dict)
     overwritten: dict[Value, int] = field(default_factory=dict)
+    sealed: dict[Value, int] = field(default_factory=dict)  # no read is earlier, or by a bypass
     known_from: dict[str, int] = field(default_factory=dict)  # by condition
     claims: dict[tuple[str, int], Claim] = field(default_factory=dict)
     products: dict[object, int] = field(default_factory=dict)  # the cycle at which each shows
@@ -58,6 +61,7 @@ class Router:
         self._fixed_constants = {c.number for c in self.machine.of_kind(parts.Constant)} - {0}
         operands = [self.machine.nodes[name] for name in self.multiplier.sources]
         self._operand_ports = {name for node in operands for name in (node.name, *node.sources)}
+        self.bus = self.machine.nodes[self.write_port.sources[0]]
         self._root: Value | None = None
         self._may_copy = False
 
@@ -193,7 +197,8 @@ class Router:
         if value not in self.written:
             # The loop search checks these reads once it has placed the variable's update.
             return value.op is Op.CARRIED
-        return self.written[value] < cycle <= self.overwritten.get(value, cycle)
+        first = self.sealed.get(value, self.written[value] + 1)
+        return first <= cycle <= self.overwritten.get(value, cycle)
 
     def _masked(self, value: Value, setting: int | str, cycle: int) -> tuple[Setting, Value]:
         """For a node that can show zero: its setting, and what it needs from its source."""
@@ -203,16 +208,28 @@ class Router:
         return setting, value
 
     def _select(self, value: Value, node: parts.Select, cycle: int) -> Iterator[Way]:
-        for source in node.sources:
+        is_bypassed = node is self.bus and self.slot(BYPASS, cycle) in self.claims
+        for source in node.sources[:1] if is_bypassed else node.sources:
             if source not in node.taps:
                 setting, wanted = (
                     self._masked(value, source, cycle) if node.gated else (source, value)
                 )
                 yield setting, 0, [(wanted, source, cycle)]
-            elif source in self.write_port.sources and self.written.get(value) == cycle:
+            elif value in self.sealed:
+                continue
+            elif source == self.bus.name and self.written.get(value) == cycle:
                 yield source, 0, ()
+            elif source in self.bus.sources and self.written.get(value) == cycle:
+                if self.bus_passes_straight(cycle):
+                    self.claims.setdefault(self.slot(BYPASS, cycle), Claim(BYPASS, cycle, None))
+                    yield source, 0, ()
             elif self.slot(source, cycle) in self.claims:
                 yield source, 0, [(value, source, cycle)]
+
+    def bus_passes_straight(self, cycle: int) -> bool:
+        """Whether the write bus shows its first source, or may yet be set to."""
+        held = self.claims.get(self.slot(self.bus.name, cycle))
+        return held is None or held.setting == self.bus.sources[0]
 
     def _register(self, value: Value, node: parts.Register, cycle: int) -> Iterator[Way]:
         clears = node.idle == "clear"

@@ -32,6 +32,8 @@ def place_all(plan: Plan, router: Router, roots: list[Value], *, in_order: bool)
         _test_flags(plan, router)
         cycle = _place(plan, router, root, previous if in_order else 0)
         previous = router.written[root] = cycle
+        if plan.algorithm.is_checked and root in plan.algorithm.results.values():
+            _seal(router, root)
     _test_flags(plan, router)
 
 
@@ -68,6 +70,21 @@ def _cycles(plan: Plan, router: Router, root: Value, earliest: int) -> Iterator[
     for shown in filter(router.multiplier_is_free, count(max(first, earliest))):
         yield from range(max(shown, tried + 1), shown + 3)
         tried = shown + 2
+
+
+def _seal(router: Router, result: Value) -> None:
+    name, cycle = f"{parts.SEAL}_{result.label}", 0
+    if result.op is not Op.INPUT:
+        name, (source,) = parts.SEAL, router.machine.nodes[parts.SEAL].sources
+        before = len(router.claims)
+        cycle = next(
+            cycle
+            for cycle in count(router.written[result] + 1)
+            if (name, cycle) not in router.claims and router.show([(result, source, cycle)])
+        )
+        # It passes a read port on its way, and that read is the first that may be made of it.
+        router.sealed[result] = min(claim.cycle for claim in list(router.claims.values())[before:])
+    router.claims[name, cycle] = Claim(name, cycle, result, 1)
 
 
 def _test_flags(plan: Plan, router: Router) -> None:

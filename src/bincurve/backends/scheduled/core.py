@@ -8,7 +8,7 @@ from bincurve.backends.protocol import Core, Request
 from bincurve.backends.scheduled import rtl, schedule_table
 from bincurve.backends.scheduled.entry import Entry, Plan
 from bincurve.interface.core_ports import Extras
-from bincurve.interface.operations import Operation
+from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.ir.algorithm import Algorithm
 from bincurve.machine import checker, parts
 from bincurve.machine.parts import Machine
@@ -32,6 +32,10 @@ class ScheduledCore(Core):
     def modules(self) -> dict[str, str]:
         return rtl.modules(self.request, self.ports, self.plan)
 
+    def key_offset(self, curve: int) -> int:
+        entries = self.plan.entries
+        return next(e.key_offset for e in entries if (e.operation, e.curve) == (MULTIPLY, curve))
+
     def units(self) -> list[tuple[str, str]]:
         machine = self.plan.machine
         found = [(f"u_{node.name}", node.unit.module) for node in machine.of_kind(parts.Multiplier)]
@@ -44,11 +48,10 @@ class ScheduledCore(Core):
         return schedule_table.section(self.request, self.plan, self.description)
 
     def result_check(self) -> str:
-        checked = "the result, the key and the timing are checked"
-        unseen = "a fault that zeroes a Z coordinate can go unseen"
-        if self.plan.has_residue_unit:
-            unseen += ", and of arithmetic mod n only the timing is checked"
-        return f"{checked}; {unseen}"
+        return (
+            "status 3 unless the result passes its algorithm's tests and is then held unchanged, "
+            "the key and the timing are right, and each control register matches its twin"
+        )
 
     def estimated_luts(self) -> float:
         m = self.request.m

@@ -34,7 +34,7 @@ class Datapath:
 
     def wires(self, names: Iterable[str]) -> list[str]:
         """Those of these nodes that need a signal declared."""
-        silent = parts.Input | parts.WritePort | parts.Test | parts.TableWrite
+        silent = parts.Input | parts.WritePort | parts.Test | parts.TableWrite | parts.Seal
         stepwise = [table for table in self._machine.of_kind(parts.Table) if table.stepwise]
         shown = (n for n in self._nodes if not isinstance(n, silent) and n not in stepwise)
         return [node.name for node in shown if node.name in names]
@@ -51,6 +51,12 @@ class Datapath:
             terms = [(e, self._condition(a, name)) for e, a in self._plan.algorithms]
             conditions[name] = by_entry(terms, "operation_i", _on_field, gap="\n      ")
         return conditions
+
+    def upsets(self) -> list[str]:
+        """The signals that say that a register was upset."""
+        machine = self._machine
+        serial = [node for node in machine.of_kind(parts.Multiplier) if node.unit.serial]
+        return [f"{node.name}_upset" for node in (*serial, *machine.of_kind(parts.Table))]
 
     def _condition(self, algorithm: Algorithm, status: str) -> str:
         by_flags = _any_of(algorithm.status.get(status, ()))
@@ -83,6 +89,9 @@ class Datapath:
                 made = text.squarer(name, node.name, sources[0], out)
             case parts.Power():
                 made = text.matrix(name, node.shift, sources[0], out)
+            case parts.Register() if self._plan.guarded:
+                clear = self._clear_of(node)
+                made = text.marked_register(name, node.name, sources[0], out, clear)
             case parts.Register(idle="hold"):
                 made = text.holding_register(node.name, sources[0], out, self._wiped)
             case parts.Register():
@@ -99,12 +108,22 @@ class Datapath:
             case parts.Table():
                 unit, checked = self.tables[node.name], self._plan.guarded
                 made = text.table(name, unit, self.signal, self._wiped, checked)
+            case parts.Seal():
+                made = text.signature(name, node.name, sources[0])
             case parts.Test():
-                flags = map(str, self._control.used[node.name])
-                made = text.test({flag: self._tested(node, flag) for flag in flags}, self._wiped)
+                flags = {f: self._tested(node, f) for f in map(str, self._control.used[node.name])}
+                if self._plan.guarded:
+                    made = text.twinned_test(name, flags)
+                else:
+                    made = text.test(flags, self._wiped)
             case _:
                 raise TypeError(f"there is no RTL for {node}")
         return made
+
+    def _clear_of(self, register: parts.Register) -> str:
+        if register.idle == "hold":
+            return "wipe_i" if self._wiped else "1'b0"
+        return " && ".join(f"!{field}_i" for field in self._control.fields_of(register))
 
     def _multiplexer(self, node: parts.Node, out: str) -> str:
         def shown(option: Plain) -> str:
@@ -138,6 +157,7 @@ class Datapath:
             preset=verilog.literal(numbers[0], self._request.m, 10) if numbers else None,
             out=out,
             a_zero=f"{out}_a_zero" if is_tested else f"unused_{out}_a_zero",
+            upset=f"{'' if self._plan.guarded else 'unused_'}{node.name}_upset",
             wiped=self._wiped,
         )
         return made
@@ -151,9 +171,10 @@ class Datapath:
             made = self._text.shared_address(name, node.shares_address, self._control.address_width)
             write_address = read_addresses = "address"
         source, words = self.signal[node.sources[0]], self._machine.words
+        marked = self._plan.guarded
         return made + str(
             self._text.register_file(
-                name, node.name, words, source, write_address, read_addresses, ports
+                name, node.name, words, source, write_address, read_addresses, ports, marked
             )
         )
 

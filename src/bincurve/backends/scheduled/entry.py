@@ -29,6 +29,11 @@ class Entry:
         loop = self.algorithm.loop if isinstance(self.algorithm, Algorithm) else None
         return loop.constant_key if loop else None
 
+    @property
+    def key_offset(self) -> int:
+        loop = self.algorithm.loop if isinstance(self.algorithm, Algorithm) else None
+        return loop.key_offset if loop else 0
+
 
 @dataclass(frozen=True)
 class Plan:

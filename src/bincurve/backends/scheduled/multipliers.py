@@ -1,6 +1,7 @@
 """Sizes the multiplier modules for a field and a fabric."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from math import ceil
 
@@ -61,7 +62,18 @@ def parallel(m: int, settings: ParallelSettings, fabric: str) -> MultiplierUnit:
     }
     if karatsuba and stages == 2:
         parameters["LATE_JOINS"] = _LATE_JOINS
+    # With three, the way from the operands to the tiles is the longest, and wants to be shorter.
+    if karatsuba and stages == 3 and parameters["TILE"] < m:
+        parameters["SPLITS_FIRST"] = True
+    if settings.check_result:
+        parameters["MARKED"] = True
     return MultiplierUnit("mul_parallel", parameters, latency=stages)
+
+
+def without_last_stage(unit: MultiplierUnit) -> MultiplierUnit:
+    """For a machine that has that register of its own."""
+    stages = unit.latency - 1
+    return replace(unit, parameters={**unit.parameters, "STAGES": stages}, latency=stages)
 
 
 def serial(degrees: Sequence[int], settings: SerialSettings, fabric: str) -> list[MultiplierUnit]:
@@ -82,6 +94,7 @@ def serial(degrees: Sequence[int], settings: SerialSettings, fabric: str) -> lis
         "KARATSUBA": settings.multiplier == "karatsuba" and leaf < part,
         "TILE": leaf,
         "ROWS": _ROWS[fabric],
+        "CHECKED": settings.check_result,
     }
     return [
         MultiplierUnit(

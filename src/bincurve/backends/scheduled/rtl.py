@@ -10,7 +10,7 @@ from bincurve.backends.protocol import Request
 from bincurve.backends.scheduled.blocks import blocks
 from bincurve.backends.scheduled.control import Control
 from bincurve.backends.scheduled.datapath import Datapath
-from bincurve.backends.scheduled.entry import Plan, by_entry, is_one_of
+from bincurve.backends.scheduled.entry import Entry, Plan, by_entry, is_one_of
 from bincurve.hdl import verilog
 from bincurve.hdl.verilog import bits
 from bincurve.interface.operations import MULTIPLY, Kind
@@ -42,10 +42,12 @@ def modules(request: Request, ports: Sequence[Port], plan: Plan) -> dict[str, st
         "blocks": blocks(machine, control),
         "wipe": bool(plan.cleanup),
         "guarded": plan.guarded,
+        "randomized": any(port.name == "entropy_i" for port in ports),
         "key_signals": KEY_CONDITIONS if plan.guarded else control.conditions,
         "entropy_in_field": _entropy_in_field(request),
         "inputs": [node.name for node in machine.of_kind(parts.Input)],
         "flags": [flag for test in tests for flag in control.used[test.name]],
+        "seals": [seal.name for seal in machine.of_kind(parts.Seal)],
         "control_flags": [c for c in control.conditions if c not in KEY_CONDITIONS],
         "status": status,
         "status_by_operation": "operation_i" in "".join(status.values()),
@@ -94,11 +96,20 @@ class _Wiring:
             if e.walks_key
         ]
         self.key = by_entry(keys, "asked", self._is_asked_curve) if keys else "k_i"
+        self.pads_key = any(entry.key_offset for entry in entries)
+        self.key_width = self._m + 2 if self.pads_key else self._m
+        walking = [entry for entry in entries if entry.walks_key]
+        self.key_offset = self._by_request(
+            [(e, verilog.literal(e.key_offset, self.key_width)) for e in walking]
+        )
+        self.padded_top = self._by_request([(e, self._top_of(e)) for e in walking])
+        self.padded_top_bit = self._by_request(
+            [(e, f"padded_key[{e.program.key_top}]") for e in walking]
+        )
         # The key's position also counts the rounds of a loop that takes digits.
         others = [entry for entry in entries if not entry.walks_key]
         self.counts_rounds = any(entry.program.loop for entry in others)
-        tops = [(entry, f"{bits(self._m)}'d{entry.program.key_top}") for entry in others]
-        self.first_round = f"({by_entry(tops, 'asked', self._is_asked_curve)})" if tops else "'0"
+        self.first_round = self._by_request([(entry, self._top_of(entry)) for entry in others])
         self.takes_bit = self._uses("k_i", Kind.BIT)
 
         calls = {e.operation: e.algorithm for e in entries if isinstance(e.algorithm, ResidueCall)}
@@ -106,6 +117,12 @@ class _Wiring:
         self.divides = is_one_of("operation", [op for op, call in calls.items() if call.divides])
         orders = [verilog.literal(domain.n, self._m) for domain in reversed(request.domains)]
         self.orders = "{" + ", ".join(orders) + "}"
+
+    def _by_request(self, values: Sequence[tuple[Entry, str]]) -> str:
+        return f"({by_entry(values, 'asked', self._is_asked_curve)})" if values else "'0"
+
+    def _top_of(self, entry: Entry) -> str:
+        return f"{bits(self.key_width)}'d{entry.program.key_top}"
 
     def _is_asked_curve(self, curve: int) -> str:
         return f"curve == {self._curve_width}'d{curve}"

@@ -18,6 +18,9 @@ class _Common:
     randomize: bool = False
     method: str = "ladder"
     table: int | str = AUTO
+    powers: int = 0
+    combined: bool = True
+    affine: bool = True
 
     def context(self, domain: Domain, link_cost: LinkCost, usual_table: int) -> Context:
         return Context(
@@ -38,12 +41,9 @@ class _Common:
 class ParallelSettings(_Common):
     """The defaults are those of `pdpa`, which has no such options."""
 
-    powers: int
     multipliers: int = 32  # as many as a round can use
     stages: int = 0
     segment: int | None = None
-    combined: bool = True
-    affine: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,3 +51,4 @@ class SerialSettings(_Common):
     digit: int | str
     subwords: int
     words: int
+    multipliers: int = 1

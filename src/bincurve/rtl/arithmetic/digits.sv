@@ -8,7 +8,8 @@ module bincurve_digits #(
     parameter int FIELDS = 1,
     parameter logic [64*FIELDS-1:0] POLYS = {16'd4, 16'd1, 16'd0, 16'd0},
     parameter int DIGIT = 1,
-    parameter bit OTHER = 1'b0
+    parameter bit OTHER = 1'b0,
+    parameter bit CHECKED = 1'b0  // as in mul_serial.sv
 ) (
     input  wire               clk_i,
     input  wire               rst_i,
@@ -21,18 +22,23 @@ module bincurve_digits #(
     output logic [ DIGIT-1:0] digit_o,
     output logic              more_o,
     output logic              last_o,
-    output logic              all_zero_o  // with last_o: the operand is zero
+    output logic              all_zero_o,  // with last_o: the operand is zero
+    output logic              upset_o
 );
   localparam int DIGITS = (M + DIGIT - 1) / DIGIT;
   localparam int PADDING = DIGIT * DIGITS - M;
   localparam int INDEX_W = DIGITS > 1 ? $clog2(DIGITS) : 1;
+  localparam logic [M-1:0] MARK = CHECKED ? M'(2) : '0;
+  localparam logic [DIGIT-1:0] DIGIT_MARK = DIGIT'(MARK);
 
   logic [DIGIT*DIGITS-1:0] digits;
-  logic [DIGIT-1:0] digit;
+  logic [DIGIT-1:0] digit, digit_q;
   logic [M-1:0] a_q;
   // The index's complement, since a counter that falls costs an inverter a bit.
-  logic [INDEX_W-1:0] index_nq;
-  logic fetching_q, nonzero_q;
+  logic [INDEX_W-1:0] index_nq, index_nd;
+  logic [3:0] flags_d;
+  logic [1:0] upsets;
+  logic fetching_q, nonzero_q, has_more;
 
   genvar f;
   generate
@@ -52,27 +58,41 @@ module bincurve_digits #(
     end
   endgenerate
 
-  always_ff @(posedge clk_i) begin
-    if (rst_i) begin
-      {fetching_q, more_o, last_o} <= '0;
-    end else begin
-      fetching_q <= start_i || (fetching_q && index_nq != '1);
-      more_o <= fetching_q && index_nq != '1;
-      last_o <= fetching_q && index_nq == '1;
-    end
-  end
+  assign has_more = fetching_q && index_nq != '1;
+  assign flags_d = {
+    rst_i ? 3'b0 : {start_i || has_more, has_more, fetching_q && !has_more}, more_o && !all_zero_o
+  };
+  assign index_nd = start_i ? ~g_field[FIELDS-1].top_index : index_nq + 1'b1;
 
   always_ff @(posedge clk_i) begin
-    if (start_i) index_nq <= ~g_field[FIELDS-1].top_index;
-    else if (fetching_q) index_nq <= index_nq + 1'b1;
-    if (wipe_i) a_q <= '0;
-    else if (start_i) a_q <= a_i;
-    digit_o <= fetching_q ? digit : '0;
-    nonzero_q <= more_o && !all_zero_o;
+    {fetching_q, more_o, last_o, nonzero_q} <= flags_d;
+    if (start_i || fetching_q) index_nq <= index_nd;
+    if (wipe_i) a_q <= MARK;
+    else if (start_i) a_q <= a_i ^ MARK;
+    digit_q <= fetching_q ? digit ^ DIGIT_MARK : DIGIT_MARK;
   end
 
+  bincurve_twin #(.W(4), .ENABLED(CHECKED)) u_flags_twin (
+      .clk_i,
+      .clear_i(1'b0),
+      .load_i(1'b1),
+      .d_i(flags_d),
+      .q_i({fetching_q, more_o, last_o, nonzero_q}),
+      .differs_o(upsets[0])
+  );
+  bincurve_twin #(.W(INDEX_W), .ENABLED(CHECKED)) u_index_twin (
+      .clk_i,
+      .clear_i(1'b0),
+      .load_i(start_i || fetching_q),
+      .d_i(index_nd),
+      .q_i(index_nq),
+      .differs_o(upsets[1])
+  );
+
+  assign upset_o = upsets[0] || (fetching_q && upsets[1]);
+  assign digit_o = digit_q ^ DIGIT_MARK;
   assign all_zero_o = !nonzero_q && digit_o == '0;
-  assign digits = {{PADDING{1'b0}}, a_q};
+  assign digits = {{PADDING{1'b0}}, a_q ^ MARK};
 
   genvar low;
   generate

@@ -1,12 +1,13 @@
 // Carry-less product of two W-bit polynomials, by Karatsuba's three half-size products down to
 // tiles of at most TILE bits. If REGISTERED, it is a cycle late, and LATE_JOINS levels of
-// the tree come after the registers.
+// the tree come after the registers. HALVES_REGISTERED adds a cycle, after the first split.
 module bincurve_karatsuba #(
     parameter int W = 4,
     parameter int TILE = 4,
     parameter int ROWS = 3,
     parameter bit REGISTERED = 1'b1,
-    parameter int LATE_JOINS = 16
+    parameter int LATE_JOINS = 16,
+    parameter bit HALVES_REGISTERED = 1'b0
 ) (
     input  wire            clk_i,
     input  wire  [  W-1:0] a_i,
@@ -33,20 +34,28 @@ module bincurve_karatsuba #(
         localparam int ABOVE = level - 1, PARENT = n / 3;
         localparam int LOW = width_of(level, 3 * PARENT);
 
-        logic [WN-1:0] a, b;
+        logic [WN-1:0] a_part, b_part, a, b;
 
         if (level == 0) begin : g_whole
-          assign a = a_i;
-          assign b = b_i;
+          assign a_part = a_i;
+          assign b_part = b_i;
         end else if (n % 3 == 0) begin : g_low
-          assign a = WN'(g_down[ABOVE].g_node[PARENT].a);
-          assign b = WN'(g_down[ABOVE].g_node[PARENT].b);
+          assign a_part = WN'(g_down[ABOVE].g_node[PARENT].a);
+          assign b_part = WN'(g_down[ABOVE].g_node[PARENT].b);
         end else if (n % 3 == 1) begin : g_high
-          assign a = WN'(g_down[ABOVE].g_node[PARENT].a >> LOW);
-          assign b = WN'(g_down[ABOVE].g_node[PARENT].b >> LOW);
+          assign a_part = WN'(g_down[ABOVE].g_node[PARENT].a >> LOW);
+          assign b_part = WN'(g_down[ABOVE].g_node[PARENT].b >> LOW);
         end else begin : g_mixed
-          assign a = WN'(g_down[ABOVE].g_node[PARENT].a ^ g_down[ABOVE].g_node[PARENT].a >> LOW);
-          assign b = WN'(g_down[ABOVE].g_node[PARENT].b ^ g_down[ABOVE].g_node[PARENT].b >> LOW);
+          assign a_part = WN'(g_down[ABOVE].g_node[PARENT].a ^ g_down[ABOVE].g_node[PARENT].a >> LOW);
+          assign b_part = WN'(g_down[ABOVE].g_node[PARENT].b ^ g_down[ABOVE].g_node[PARENT].b >> LOW);
+        end
+
+        if (HALVES_REGISTERED && level == 1) begin : g_registered
+          always_ff @(posedge clk_i) a <= a_part;
+          always_ff @(posedge clk_i) b <= b_part;
+        end else begin : g_wired
+          assign a = a_part;
+          assign b = b_part;
         end
       end
     end

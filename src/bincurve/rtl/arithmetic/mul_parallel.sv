@@ -1,7 +1,8 @@
 // Product in GF(2^M), a new one every cycle. p_o is valid STAGES cycles after its operands.
 // The stages stand in the middle (1), on the operands (2) and on the product (3). The middle is
 // after the tiles, or before Karatsuba's last LATE_JOINS levels.
-// REPLICAS moves a_i's stage into the segments of a schoolbook multiplier.
+// REPLICAS moves a_i's stage into the segments of a schoolbook multiplier, and SPLITS_FIRST puts
+// Karatsuba's first split ahead of the operands' stage. With MARKED, see marked_register.sv.
 module bincurve_mul_parallel #(
     parameter int M = 4,
     parameter int FIELDS = 1,
@@ -11,7 +12,9 @@ module bincurve_mul_parallel #(
     parameter int ROWS = 3,
     parameter int STAGES = 2,
     parameter bit REPLICAS = 1'b0,
-    parameter int LATE_JOINS = 16
+    parameter int LATE_JOINS = 16,
+    parameter bit SPLITS_FIRST = 1'b0,
+    parameter bit MARKED = 1'b0
 ) (
     input  wire               clk_i,
     input  wire  [FIELDS-1:0] field_i,
@@ -19,16 +22,26 @@ module bincurve_mul_parallel #(
     input  wire  [     M-1:0] b_i,
     output logic [     M-1:0] p_o
 );
+  localparam bit ON_OPERANDS = STAGES >= 2 && !SPLITS_FIRST;
+  localparam logic [M-1:0] MARK = MARKED ? M'(2) : '0;
+
   logic [M-1:0] a, b, reduced;
   logic [2*M-2:0] poly;
 
-  bincurve_stage #(.W(M), .REGISTERED(STAGES >= 2 && !REPLICAS)) u_a (.clk_i, .d_i(a_i), .q_o(a));
-  bincurve_stage #(.W(M), .REGISTERED(STAGES >= 2)) u_b (.clk_i, .d_i(b_i), .q_o(b));
+  bincurve_stage #(.W(M), .REGISTERED(ON_OPERANDS && !REPLICAS), .INVERTED(MARK)) u_a (
+      .clk_i, .d_i(a_i), .q_o(a)
+  );
+  bincurve_stage #(.W(M), .REGISTERED(ON_OPERANDS), .INVERTED(MARK)) u_b (.clk_i, .d_i(b_i), .q_o(b));
 
   generate
     if (KARATSUBA) begin : g_karatsuba
       bincurve_karatsuba #(
-          .W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(STAGES >= 1), .LATE_JOINS(LATE_JOINS)
+          .W(M),
+          .TILE(TILE),
+          .ROWS(ROWS),
+          .REGISTERED(STAGES >= 1),
+          .LATE_JOINS(LATE_JOINS),
+          .HALVES_REGISTERED(SPLITS_FIRST)
       ) u_poly (
           .clk_i, .a_i(a), .b_i(b), .p_o(poly)
       );
@@ -44,5 +57,7 @@ module bincurve_mul_parallel #(
   bincurve_reduce #(.W(2 * M - 1), .M(M), .FIELDS(FIELDS), .POLYS(POLYS)) u_reduce (
       .field_i, .poly_i(poly), .element_o(reduced)
   );
-  bincurve_stage #(.W(M), .REGISTERED(STAGES >= 3)) u_p (.clk_i, .d_i(reduced), .q_o(p_o));
+  bincurve_stage #(.W(M), .REGISTERED(STAGES >= 3), .INVERTED(MARK)) u_p (
+      .clk_i, .d_i(reduced), .q_o(p_o)
+  );
 endmodule

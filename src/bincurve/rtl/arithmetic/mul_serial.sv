@@ -4,6 +4,8 @@
 // after start_i, or n + 3 with SUBWORDS above 0, and is zero in every other cycle.
 // With OTHER, other_i takes other_a_i for a_i. preset_i takes PRESET for b_i, which costs no
 // logic: it is the value to which that register is wiped.
+// If CHECKED, no upset turns a product into zero unseen: the registers for elements store a bit
+// inverted (see marked_register.sv), and those for timing have twins.
 module bincurve_mul_serial #(
     parameter int M = 4,
     parameter int FIELDS = 1,
@@ -14,7 +16,8 @@ module bincurve_mul_serial #(
     parameter int TILE = 4,
     parameter int ROWS = 3,
     parameter bit OTHER = 1'b0,
-    parameter logic [M-1:0] PRESET = '0
+    parameter logic [M-1:0] PRESET = '0,
+    parameter bit CHECKED = 1'b0
 ) (
     input  wire               clk_i,
     input  wire               rst_i,
@@ -27,34 +30,40 @@ module bincurve_mul_serial #(
     input  wire  [     M-1:0] other_a_i,
     input  wire  [     M-1:0] b_i,
     output logic [     M-1:0] p_o,
-    output logic              a_zero_o    // with the product: its first operand was zero
+    output logic              a_zero_o,   // with the product: its first operand was zero
+    output logic              upset_o
 );
-  logic [M-1:0] b_q, sum_q, sum_d;
+  localparam logic [M-1:0] MARK = CHECKED ? M'(2) : '0;
+  localparam bit PIPELINED = SUBWORDS > 0;
+
+  logic [M-1:0] b_q, sum_q, sum_d, product_q;
   logic [DIGIT-1:0] digit;
   logic [M+DIGIT-2:0] partial;
+  logic [2:0] flags, upsets;
   logic load_b_q, digit_more, digit_last, digits_zero, more, last, zero;
 
-  bincurve_digits #(.M(M), .FIELDS(FIELDS), .POLYS(POLYS), .DIGIT(DIGIT), .OTHER(OTHER)) u_digits (
+  bincurve_digits #(
+      .M(M), .FIELDS(FIELDS), .POLYS(POLYS), .DIGIT(DIGIT), .OTHER(OTHER), .CHECKED(CHECKED)
+  ) u_digits (
       .clk_i, .rst_i, .wipe_i, .field_i, .start_i, .other_i, .a_i, .other_a_i,
-      .digit_o(digit), .more_o(digit_more), .last_o(digit_last), .all_zero_o(digits_zero)
+      .digit_o(digit), .more_o(digit_more), .last_o(digit_last), .all_zero_o(digits_zero),
+      .upset_o(upsets[0])
   );
 
   always_ff @(posedge clk_i) begin
     load_b_q <= start_i && !rst_i;
-    if (wipe_i || (load_b_q && preset_i)) b_q <= PRESET;
-    else if (load_b_q) b_q <= b_i;
+    if (wipe_i || (load_b_q && preset_i)) b_q <= PRESET ^ MARK;
+    else if (load_b_q) b_q <= b_i ^ MARK;
   end
 
   bincurve_digit_product #(
       .W(M), .DIGIT(DIGIT), .SUBWORDS(SUBWORDS), .KARATSUBA(KARATSUBA), .TILE(TILE), .ROWS(ROWS)
   ) u_partial (
-      .clk_i, .a_i(b_q), .digit_i(digit), .p_o(partial)
+      .clk_i, .a_i(b_q ^ MARK), .digit_i(digit), .p_o(partial)
   );
-  bincurve_stage #(.W(3), .REGISTERED(SUBWORDS > 0)) u_flags (
-      .clk_i,
-      .d_i({digits_zero, rst_i ? 2'b00 : {digit_more, digit_last}}),
-      .q_o({zero, more, last})
-  );
+
+  assign flags = {digits_zero, rst_i ? 2'b00 : {digit_more, digit_last}};
+  bincurve_stage #(.W(3), .REGISTERED(PIPELINED)) u_flags (.clk_i, .d_i(flags), .q_o({zero, more, last}));
 
   bincurve_reduce #(.W(M + DIGIT), .M(M), .FIELDS(FIELDS), .POLYS(POLYS)) u_reduce (
       .field_i, .poly_i({sum_q, DIGIT'(0)} ^ {1'b0, partial}), .element_o(sum_d)
@@ -63,7 +72,23 @@ module bincurve_mul_serial #(
   // The last sum goes to p_o, which leaves sum_q clear for the next product at no cost in logic.
   always_ff @(posedge clk_i) begin
     sum_q <= more ? sum_d : '0;
-    p_o <= last ? sum_d : '0;
+    product_q <= last ? sum_d ^ MARK : MARK;
     a_zero_o <= zero;
   end
+
+  assign p_o = product_q ^ MARK;
+
+  bincurve_twin #(.W(3), .ENABLED(CHECKED && PIPELINED)) u_flags_twin (
+      .clk_i, .clear_i(1'b0), .load_i(1'b1), .d_i(flags), .q_i({zero, more, last}), .differs_o(upsets[1])
+  );
+  bincurve_twin #(.W(2), .ENABLED(CHECKED)) u_twin (
+      .clk_i,
+      .clear_i(1'b0),
+      .load_i(1'b1),
+      .d_i({start_i && !rst_i, zero}),
+      .q_i({load_b_q, a_zero_o}),
+      .differs_o(upsets[2])
+  );
+
+  assign upset_o = upsets != '0;
 endmodule

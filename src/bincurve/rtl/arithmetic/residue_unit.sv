@@ -10,10 +10,13 @@
 // The product, and the last reduction of both, double e and add 0, BIG or -BIG by its top bits, as
 // in SRT division. BIG is n shifted up to BOUND + 3 bits, which leaves room to add x as well. After
 // as many more doublings as that shift, e is the result, shifted likewise.
+//
+// Any number is a possible result, so if CHECKED every register has a twin.
 module bincurve_residue_unit #(
     parameter int M = 4,
     parameter int FIELDS = 1,
-    parameter logic [M*FIELDS-1:0] ORDERS = 4'd11
+    parameter logic [M*FIELDS-1:0] ORDERS = 4'd11,
+    parameter bit CHECKED = 1'b0
 ) (
     input  wire               clk_i,
     input  wire               wipe_i,
@@ -24,7 +27,8 @@ module bincurve_residue_unit #(
     input  wire  [     M-1:0] x_i,
     input  wire  [     M-1:0] y_i,
     output logic [     M-1:0] result_o,
-    output logic              no_inverse_o
+    output logic              no_inverse_o,
+    output logic              upset_o
 );
   localparam int DIVSTEPS = (49 * M + 80) / 17;
   localparam int BOUND = M + $clog2(DIVSTEPS / 2 + 2);
@@ -34,6 +38,7 @@ module bincurve_residue_unit #(
   localparam int DELTA_W = COUNT_W + 2;
   localparam int INDEX_W = $clog2(M);
   localparam logic [COUNT_W-1:0] LAST_DIVSTEP = COUNT_W'(DIVSTEPS - 1);
+  localparam logic [WG-1:0] FIRST_N = WG'(ORDERS[M-1:0]);
 
   // A product goes through CLEAR, PRODUCT and SHIFT; a quotient through DIVSTEP, CLEAR, SIGN and
   // SHIFT. HALVE undoes the last doubling, so that CORRECT can add BIG to a negative result.
@@ -46,15 +51,18 @@ module bincurve_residue_unit #(
     for (int i = 0; i < M; i++) if (value[i]) length_of = i + 1;
   endfunction
 
-  logic [WE-1:0] d_q, e_q, d_term, multiple, partial_sum, carries, e_sum, big;
-  logic [WG-1:0] f_q, g_q, g_sum;
+  logic [WE-1:0] d_q, e_q, e_d, d_term, multiple, partial_sum, carries, e_sum, big;
+  logic [WG-1:0] f_q, f_d, g_q, g_d, g_sum;
   logic [M-1:0] y_q, n;
-  logic [DELTA_W-1:0] delta_q;
-  logic [COUNT_W-1:0] count_q, shifts;
-  logic [2:0] stage_q, phase_q;
-  logic [1:0] multiple_q;
-  logic adds_q, negates_q, carry_q, halves_q, k_bit, y_bit, swaps, is_small, commits, clears;
-  logic f_at_top, unused_bits;
+  logic [DELTA_W-1:0] delta_q, delta_d;
+  logic [COUNT_W-1:0] count_q, count_d, shifts;
+  logic [2:0] stage_q, stage_d, phase_q, phase_d;
+  logic [1:0] multiple_q, multiple_d;
+  logic adds_q, negates_q, carry_q, halves_q, adds_d, negates_d, carry_d, halves_d;
+  logic k_bit, y_bit, swaps, is_small, commits, clears, restarts, steps;
+  logic e_is_negative, f_is_negative, g_is_odd, sum_is_odd;
+  logic clears_e, loads_d, resets_f, loads_f, f_at_top, unused_bits;
+  logic [7:0] upsets;
 
   genvar i;
   generate
@@ -90,21 +98,23 @@ module bincurve_residue_unit #(
   bincurve_pick #(.COUNT(M)) u_k_bit (.words_i(g_q[M-1:0]), .index_i(count_q[INDEX_W-1:0]), .word_o(k_bit));
   bincurve_pick #(.COUNT(M)) u_y_bit (.words_i(y_q), .index_i(count_q[INDEX_W-1:0]), .word_o(y_bit));
 
-  assign swaps = g_q[0] && !delta_q[DELTA_W-1] && delta_q != '0;
+  assign {e_is_negative, f_is_negative, g_is_odd} = {e_q[WE-1], f_q[WG-1], g_q[0]};
+  assign sum_is_odd = e_q[0] ^ (g_is_odd && d_q[0]);
+  assign swaps = g_is_odd && !delta_q[DELTA_W-1] && delta_q != '0;
   assign is_small = e_q[WE-1:BOUND+1] == '0 || e_q[WE-1:BOUND+1] == '1;
 
-  always_ff @(posedge clk_i) begin
-    {adds_q, negates_q, carry_q, halves_q} <= '0;
-    multiple_q <= is_small ? NOTHING : e_q[WE-1] ? PLUS_BIG : MINUS_BIG;
+  always_comb begin
+    {adds_d, negates_d, carry_d, halves_d} = '0;
+    multiple_d = is_small ? NOTHING : e_is_negative ? PLUS_BIG : MINUS_BIG;
     case (stage_q)
       DIVSTEP: begin
-        {adds_q, negates_q, carry_q, halves_q} <= {g_q[0], swaps, swaps, 1'b1};
-        multiple_q <= e_q[0] ^ (g_q[0] && d_q[0]) ? PLUS_N : NOTHING;
+        {adds_d, negates_d, carry_d, halves_d} = {g_is_odd, swaps, swaps, 1'b1};
+        multiple_d = sum_is_odd ? PLUS_N : NOTHING;
       end
-      SIGN: {adds_q, negates_q, carry_q} <= {1'b1, f_q[WG-1], f_q[WG-1]};
-      PRODUCT: {adds_q, carry_q} <= {k_bit, y_bit};
-      HALVE: {multiple_q, halves_q} <= {NOTHING, 1'b1};
-      CORRECT: multiple_q <= e_q[WE-1] ? PLUS_BIG : NOTHING;
+      SIGN: {adds_d, negates_d, carry_d} = {1'b1, f_is_negative, f_is_negative};
+      PRODUCT: {adds_d, carry_d} = {k_bit, y_bit};
+      HALVE: {multiple_d, halves_d} = {NOTHING, 1'b1};
+      CORRECT: multiple_d = e_is_negative ? PLUS_BIG : NOTHING;
       default: ;
     endcase
   end
@@ -117,63 +127,103 @@ module bincurve_residue_unit #(
   assign carries = (e_q & d_term) | (multiple & (e_q | d_term));
   assign unused_bits = ^{carries[WE-1], g_sum[0]};
 
-  bincurve_split_adder #(.W(WE)) u_e_sum (
-      .clk_i, .a_i(partial_sum), .b_i({carries[WE-2:0], carry_q}), .carry_i(1'b0), .sum_o(e_sum)
+  bincurve_split_adder #(.W(WE), .CHECKED(CHECKED)) u_e_sum (
+      .clk_i,
+      .a_i(partial_sum),
+      .b_i({carries[WE-2:0], carry_q}),
+      .carry_i(1'b0),
+      .sum_o(e_sum),
+      .upset_o(upsets[0])
   );
-  bincurve_split_adder #(.W(WG)) u_g_sum (
+  bincurve_split_adder #(.W(WG), .CHECKED(CHECKED)) u_g_sum (
       .clk_i,
       .a_i(g_q),
       .b_i(!adds_q ? '0 : negates_q ? ~f_q : f_q),
       .carry_i(negates_q),
-      .sum_o(g_sum)
+      .sum_o(g_sum),
+      .upset_o(upsets[1])
   );
 
   // Storing its results.
 
   assign commits = phase_q[2];
   assign clears = commits && stage_q == CLEAR;
+  assign steps = commits && stage_q == DIVSTEP;
+  assign restarts = wipe_i || start_i;
+
+  assign clears_e = wipe_i || (clears && !start_i);
+  assign e_d = start_i ? WE'(x_i) : halves_q ? {e_sum[WE-1], e_sum[WE-1:1]} : e_sum << 1;
+  assign loads_d = divide_i ? steps && negates_q : clears;
+  assign g_d = start_i ? WG'(k_i) : {g_sum[WG-1], g_sum[WG-1:1]};
+  // With one field n is a constant, which a register takes as its reset, with no multiplexer.
+  assign resets_f = FIELDS == 1 && restarts;
+  assign loads_f = restarts || (steps && negates_q);
+  assign f_d = FIELDS > 1 && restarts ? WG'(n) : g_q;
+  assign delta_d = restarts ? DELTA_W'(1) : !steps ? delta_q : (negates_q ? -delta_q : delta_q) + 1'b1;
+  assign phase_d = wipe_i ? '0 : start_i ? 3'b001 : stage_q == DONE ? '0 : {phase_q[1:0], phase_q[2]};
+
+  always_comb begin
+    {stage_d, count_d} = {stage_q, count_q};
+    if (wipe_i) {stage_d, count_d} = '0;
+    else if (start_i) {stage_d, count_d} = divide_i ? {DIVSTEP, LAST_DIVSTEP} : {CLEAR, COUNT_W'(0)};
+    else if (commits && count_q != '0) count_d = count_q - 1'b1;
+    else if (commits) begin
+      case (stage_q)
+        DIVSTEP: stage_d = CLEAR;
+        CLEAR: {stage_d, count_d} = divide_i ? {SIGN, COUNT_W'(0)} : {PRODUCT, COUNT_W'(M - 1)};
+        SIGN, PRODUCT: {stage_d, count_d} = {SHIFT, shifts};
+        SHIFT: stage_d = HALVE;
+        HALVE: stage_d = CORRECT;
+        default: stage_d = DONE;
+      endcase
+    end
+  end
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i || (clears && !start_i)) e_q <= '0;
-    else if (start_i) e_q <= WE'(x_i);
-    else if (commits) e_q <= halves_q ? {e_sum[WE-1], e_sum[WE-1:1]} : e_sum << 1;
+    if (clears_e) e_q <= '0;
+    else if (start_i || commits) e_q <= e_d;
 
-    if (wipe_i || start_i) d_q <= '0;
-    else if (divide_i ? commits && stage_q == DIVSTEP && negates_q : clears) d_q <= e_q;
+    if (restarts) d_q <= '0;
+    else if (loads_d) d_q <= e_q;
 
     if (wipe_i) g_q <= '0;
-    else if (start_i) g_q <= WG'(k_i);
-    else if (commits && stage_q == DIVSTEP) g_q <= {g_sum[WG-1], g_sum[WG-1:1]};
+    else if (start_i || steps) g_q <= g_d;
 
-    if (wipe_i || start_i) f_q <= WG'(n);
-    else if (commits && stage_q == DIVSTEP && negates_q) f_q <= g_q;
-
-    if (wipe_i || start_i) delta_q <= DELTA_W'(1);
-    else if (commits && stage_q == DIVSTEP) delta_q <= (negates_q ? -delta_q : delta_q) + 1'b1;
+    if (resets_f) f_q <= FIRST_N;
+    else if (loads_f) f_q <= f_d;
 
     if (wipe_i) y_q <= '0;
     else if (start_i) y_q <= y_i;
+
+    {adds_q, negates_q, carry_q, halves_q} <= {adds_d, negates_d, carry_d, halves_d};
+    {multiple_q, delta_q} <= {multiple_d, delta_d};
+    {stage_q, phase_q, count_q} <= {stage_d, phase_d, count_d};
   end
 
-  always_ff @(posedge clk_i) begin
-    if (wipe_i) {stage_q, phase_q, count_q} <= '0;
-    else if (start_i) begin
-      stage_q <= divide_i ? DIVSTEP : CLEAR;
-      count_q <= divide_i ? LAST_DIVSTEP : '0;
-      phase_q <= 3'b001;
-    end else begin
-      phase_q <= stage_q == DONE ? '0 : {phase_q[1:0], phase_q[2]};
-      if (commits && count_q != '0) count_q <= count_q - 1'b1;
-      else if (commits) begin
-        case (stage_q)
-          DIVSTEP: stage_q <= CLEAR;
-          CLEAR: {stage_q, count_q} <= divide_i ? {SIGN, COUNT_W'(0)} : {PRODUCT, COUNT_W'(M - 1)};
-          SIGN, PRODUCT: {stage_q, count_q} <= {SHIFT, shifts};
-          SHIFT: stage_q <= HALVE;
-          HALVE: stage_q <= CORRECT;
-          default: stage_q <= DONE;
-        endcase
-      end
-    end
-  end
+  bincurve_twin #(.W(WE), .ENABLED(CHECKED)) u_e_twin (
+      .clk_i, .clear_i(clears_e), .load_i(start_i || commits), .d_i(e_d), .q_i(e_q), .differs_o(upsets[2])
+  );
+  bincurve_twin #(.W(WE), .ENABLED(CHECKED)) u_d_twin (
+      .clk_i, .clear_i(restarts), .load_i(loads_d), .d_i(e_q), .q_i(d_q), .differs_o(upsets[3])
+  );
+  bincurve_twin #(.W(WG), .ENABLED(CHECKED)) u_g_twin (
+      .clk_i, .clear_i(wipe_i), .load_i(start_i || steps), .d_i(g_d), .q_i(g_q), .differs_o(upsets[4])
+  );
+  bincurve_twin #(.W(WG), .ENABLED(CHECKED), .CLEARED(FIRST_N)) u_f_twin (
+      .clk_i, .clear_i(resets_f), .load_i(loads_f), .d_i(f_d), .q_i(f_q), .differs_o(upsets[5])
+  );
+  bincurve_twin #(.W(M), .ENABLED(CHECKED)) u_y_twin (
+      .clk_i, .clear_i(wipe_i), .load_i(start_i), .d_i(y_i), .q_i(y_q), .differs_o(upsets[6])
+  );
+  bincurve_twin #(.W(12 + DELTA_W + COUNT_W), .ENABLED(CHECKED)) u_control_twin (
+      .clk_i,
+      .clear_i(1'b0),
+      .load_i(1'b1),
+      .d_i({adds_d, negates_d, carry_d, halves_d, multiple_d, delta_d, stage_d, phase_d, count_d}),
+      .q_i({adds_q, negates_q, carry_q, halves_q, multiple_q, delta_q, stage_q, phase_q, count_q}),
+      .differs_o(upsets[7])
+  );
+
+  // Until start_i has loaded them, the registers hold nothing that matters.
+  assign upset_o = !start_i && upsets != '0;
 endmodule

@@ -4,6 +4,7 @@ module bincurve_curve_select #(
     parameter int M = 5,
     parameter int FIELDS = 2,
     parameter logic [64*FIELDS-1:0] POLYS = {16'd5, 16'd2, 32'd0, 16'd4, 16'd1, 32'd0},
+    parameter bit CHECKED = 1'b0,
     parameter int CURVE_W = $clog2(FIELDS),
     parameter int POSITION_W = $clog2(M)
 ) (
@@ -17,7 +18,8 @@ module bincurve_curve_select #(
     output logic [POSITION_W-1:0] top_o,      // these two with load_i
     output logic                  top_bit_o,
     output logic [    FIELDS-1:0] field_o,    // these two after load_i
-    output logic                  refused_o
+    output logic                  refused_o,
+    output logic                  upset_o
 );
   logic [CURVE_W-1:0] asked, curve_q;
   logic [FIELDS-1:0] fits, top_bits;
@@ -62,4 +64,13 @@ module bincurve_curve_select #(
       refused_o <= !known || !fits[asked];
     end
   end
+
+  bincurve_twin #(.W(CURVE_W + 1), .ENABLED(CHECKED)) u_twin (
+      .clk_i,
+      .clear_i(1'b0),
+      .load_i,
+      .d_i({asked, !known || !fits[asked]}),
+      .q_i({curve_q, refused_o}),
+      .differs_o(upset_o)
+  );
 endmodule

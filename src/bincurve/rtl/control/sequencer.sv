@@ -17,7 +17,6 @@ module bincurve_sequencer #(
   logic [COUNT_W-1:0] count_q;
   logic step_done;
 
-  assign running_o = step_o != '0;
   assign step_done = count_q == extra_cycles_i;
 
   always_ff @(posedge clk_i) begin
@@ -25,8 +24,14 @@ module bincurve_sequencer #(
     else count_q <= count_q + 1'b1;
   end
 
+  // running_o is step_o != 0. It has a register, since the load of the whole key waits for it.
   always_ff @(posedge clk_i) begin
-    if (rst_i) step_o <= RESET_STEP;
-    else if (step_done && (running_o || start_i)) step_o <= jump_i ? target_i : step_o + 1'b1;
+    if (rst_i) begin
+      step_o <= RESET_STEP;
+      running_o <= RESET_STEP != '0;
+    end else if (step_done && (running_o || start_i)) begin
+      step_o <= jump_i ? target_i : step_o + 1'b1;
+      running_o <= !jump_i || target_i != '0;
+    end
   end
 endmodule

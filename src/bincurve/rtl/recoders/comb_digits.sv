@@ -25,7 +25,7 @@ module bincurve_comb_digits #(
   logic [M-1:0] k_q;
   logic [W*DIGITS-1:0] digits;
   logic [W-1:0] digit;
-  logic [6:0] signature, held_signature, loaded_q;
+  logic [16:0] signature, held_signature, loaded_q;
 
   genvar n, i;
   generate

@@ -4,7 +4,8 @@
 module bincurve_word_datapath #(
     parameter int W = 8,
     parameter int ROWS = 3,
-    parameter bit INTEGERS = 1'b1
+    parameter bit INTEGERS = 1'b1,
+    parameter bit CHECKED = 1'b1
 ) (
     input  wire          clk_i,
     input  wire          clear_i,      // acts at once
@@ -19,11 +20,13 @@ module bincurve_word_datapath #(
     input  wire  [W-1:0] a_i,
     input  wire  [W-1:0] b_i,
     output logic [W-1:0] word_o,
-    output logic         borrow_o      // of the last difference
+    output logic         borrow_o,     // of the last difference
+    output logic         upset_o
 );
   logic opens_q, takes_a_q, takes_low_q, low_only_q, adds_q, subtracts_q, lowest_q, halves_q;
   logic carry_q, carry_in;
-  logic [W-1:0] factor;
+  logic [3:0] upsets;
+  logic [W-1:0] factor, word_d;
   logic [W-2:0] high_q;
   logic [W:0] sum;
   logic [2*W-2:0] product;
@@ -36,22 +39,54 @@ module bincurve_word_datapath #(
 
   assign carry_in = lowest_q ? subtracts_q : carry_q;
   assign sum = {1'b0, word_o} + {1'b0, factor ^ {W{subtracts_q}}} + {{W{1'b0}}, carry_in};
-  assign borrow_o = INTEGERS && !carry_q;
+  assign borrow_o = !carry_q;
+  assign word_d = adds_q ? sum[W-1:0]
+      : halves_q ? {factor[0], word_o[W-1:1]}
+      : (opens_q ? {1'b0, high_q} : word_o) ^ product[W-1:0];
+  assign upset_o = upsets != '0;
 
-  always_ff @(posedge clk_i) begin
-    {opens_q, takes_a_q, takes_low_q, low_only_q} <= {opens_i, takes_a_i, takes_low_i, low_only_i};
-    {adds_q, subtracts_q, lowest_q, halves_q} <= {adds_i, subtracts_i, lowest_i, halves_i};
+  bincurve_twinned #(.W(4), .CHECKED(CHECKED)) u_controls (
+      .clk_i,
+      .clear_i(1'b0),
+      .load_i(1'b1),
+      .d_i({opens_i, takes_a_i, takes_low_i, low_only_i}),
+      .q_o({opens_q, takes_a_q, takes_low_q, low_only_q}),
+      .upset_o(upsets[0])
+  );
 
-    if (clear_i) word_o <= '0;
-    else if (INTEGERS && adds_q) word_o <= sum[W-1:0];
-    else if (INTEGERS && halves_q) word_o <= {factor[0], word_o[W-1:1]};
-    else word_o <= (opens_q ? {1'b0, high_q} : word_o) ^ product[W-1:0];
+  bincurve_twinned #(.W(W), .CHECKED(CHECKED)) u_word (
+      .clk_i, .clear_i, .load_i(1'b1), .d_i(word_d), .q_o(word_o), .upset_o(upsets[1])
+  );
 
-    if (clear_i) high_q <= '0;
-    else if (!low_only_q) high_q <= (opens_q ? '0 : high_q) ^ product[2*W-2:W];
+  bincurve_twinned #(.W(W - 1), .CHECKED(CHECKED)) u_high (
+      .clk_i,
+      .clear_i,
+      .load_i(!low_only_q),
+      .d_i((opens_q ? '0 : high_q) ^ product[2*W-2:W]),
+      .q_o(high_q),
+      .upset_o(upsets[2])
+  );
 
-    // Any other pass sets it, so that nothing of a secret stays here.
-    if (adds_q) carry_q <= sum[W];
-    else if (opens_q && lowest_q) carry_q <= 1'b1;
-  end
+  generate
+    if (INTEGERS) begin : g_integers
+      logic carry_d;
+
+      // Any other pass sets it, so that nothing of a secret stays here.
+      assign carry_d = adds_q ? sum[W] : carry_q || (opens_q && lowest_q);
+
+      bincurve_twinned #(.W(5), .CHECKED(CHECKED)) u_integers (
+          .clk_i,
+          .clear_i(1'b0),
+          .load_i(1'b1),
+          .d_i({adds_i, subtracts_i, lowest_i, halves_i, carry_d}),
+          .q_o({adds_q, subtracts_q, lowest_q, halves_q, carry_q}),
+          .upset_o(upsets[3])
+      );
+    end else begin : g_no_integers
+      logic unused_inputs;
+
+      assign unused_inputs = ^{adds_i, subtracts_i, lowest_i, halves_i, sum[W]};
+      assign {adds_q, subtracts_q, lowest_q, halves_q, carry_q, upsets[3]} = 6'b000010;
+    end
+  endgenerate
 endmodule

@@ -3,9 +3,10 @@
 // A field product is Montgomery's, by product scanning. Column n sums a[n-j] b[j], and q[n-j] f[j]
 // for those words of the polynomial f that may not be zero. Each column of the lower half then
 // makes its word of the quotient q, which clears its low word; each of the upper half gives a word
-// of the result. Any other instruction has one column for each word: a[n] * 1, and then b[n] * 1.
+// of the result. Any other instruction has one column for each word, in two steps: a[n], then b[n].
 module bincurve_word_scanner #(
-    parameter int INDEX_BITS = 2
+    parameter int INDEX_BITS = 2,
+    parameter bit CHECKED = 1'b1
 ) (
     input  wire                   clk_i,
     input  wire                   stop_i,
@@ -18,6 +19,7 @@ module bincurve_word_scanner #(
     input  wire  [INDEX_BITS-1:0] middle_high_i, // to this one
     output logic                  busy_o,
     output logic                  ends_o,
+    output logic                  upset_o,
 
     // Port A reads the operand a, unless one of these is high.
     output logic                  a_reads_b_o,
@@ -47,9 +49,11 @@ module bincurve_word_scanner #(
 
   // The steps of a column, in their order. At most one is high.
   logic term_q, middle_q, top_q, quotient_q, fold_q, second_q;
+  logic term_d, middle_d, quotient_d, second_d, opens_d;
   logic upper_q, is_product, at_top, exists, ends_terms, ends_middle, ends_column, to_top;
   logic [INDEX_BITS:0] column_q, next_column;
-  logic [INDEX_BITS-1:0] j_q, first_j;
+  logic [INDEX_BITS-1:0] j_q, j_d, first_j;
+  logic [3:0] upsets;
 
   assign is_product = opcode_i == MUL || opcode_i == SQUARE;
   assign at_top = write_index_o == top_i;
@@ -70,7 +74,8 @@ module bincurve_word_scanner #(
       : opcode_i == SQUARE ? next_column[INDEX_BITS:1]
       : upper_q || at_top ? top_i : next_column[INDEX_BITS-1:0];
 
-  assign a_reads_b_o = second_q;
+  // SELECT never reads the operand that it leaves, or the time of the other's arrival would show.
+  assign a_reads_b_o = opcode_i == SELECT ? !condition_i : second_q;
   assign a_reads_quotient_o = middle_q || top_q;
   assign b_reads_b_o = term_q && is_product;
   assign b_reads_inverse_o = quotient_q;
@@ -89,35 +94,58 @@ module bincurve_word_scanner #(
       MUL: takes_a_o = (term_q || a_reads_quotient_o) && exists;
       SQUARE: takes_a_o = term_q ? !column_q[0] : a_reads_quotient_o && exists;
       ADD: takes_a_o = term_q || second_q;
-      SELECT: takes_a_o = condition_i ? term_q : second_q;
+      SELECT: takes_a_o = term_q;
       HALVE: takes_a_o = term_q || (second_q && !at_top);
       PLUS, MINUS: takes_a_o = term_q || (second_q && condition_i);
       default: takes_a_o = 1'b0;
     endcase
   end
 
-  always_ff @(posedge clk_i) begin
-    opens_o <= start_i || (ends_column && !ends_o);
-    term_q <= start_i || (ends_column && !ends_o) || (term_q && is_product && !ends_terms);
-    middle_q <= has_middle_i && (ends_terms || (middle_q && !ends_middle));
-    top_q <= to_top;
-    quotient_q <= (ends_middle && !to_top) || (top_q && !upper_q);
-    fold_q <= quotient_q;
-    second_q <= term_q && !is_product && opcode_i != CLEAR;
-    if (stop_i) {opens_o, term_q, middle_q, top_q, quotient_q, fold_q, second_q} <= '0;
+  assign opens_d = start_i || (ends_column && !ends_o);
+  assign term_d = opens_d || (term_q && is_product && !ends_terms);
+  assign middle_d = has_middle_i && (ends_terms || (middle_q && !ends_middle));
+  assign quotient_d = (ends_middle && !to_top) || (top_q && !upper_q);
+  assign second_d = term_q && !is_product && opcode_i != CLEAR;
+  assign upset_o = upsets != '0;
 
-    if (!busy_o) {column_q, upper_q} <= '0;
-    else if (ends_column) {column_q, upper_q} <= {next_column, upper_q || at_top};
-
-    if (!busy_o || (ends_column && at_top)) write_index_o <= '0;
-    else if (ends_column) write_index_o <= write_index_o + 1'b1;
-
-    // HALVE counts down from 0, and so its second step reads the word above.
-    if (!busy_o) j_q <= '0;
-    else if (ends_column) j_q <= first_j;
-    else if (to_top) j_q <= top_i;
-    else if (ends_terms && has_middle_i) j_q <= middle_high_i;
-    else if (ends_middle || top_q || quotient_q) j_q <= '0;
-    else if (is_product || opcode_i == HALVE) j_q <= j_q - 1'b1;
+  // HALVE counts down from 0, and so its second step reads the word above.
+  always_comb begin
+    if (ends_column) j_d = first_j;
+    else if (to_top) j_d = top_i;
+    else if (ends_terms && has_middle_i) j_d = middle_high_i;
+    else if (ends_middle || top_q || quotient_q) j_d = '0;
+    else if (is_product || opcode_i == HALVE) j_d = j_q - 1'b1;
+    else j_d = j_q;
   end
+
+  bincurve_twinned #(.W(7), .CHECKED(CHECKED)) u_step (
+      .clk_i,
+      .clear_i(stop_i),
+      .load_i(1'b1),
+      .d_i({opens_d, term_d, middle_d, to_top, quotient_d, quotient_q, second_d}),
+      .q_o({opens_o, term_q, middle_q, top_q, quotient_q, fold_q, second_q}),
+      .upset_o(upsets[0])
+  );
+
+  bincurve_twinned #(.W(INDEX_BITS + 2), .CHECKED(CHECKED)) u_column (
+      .clk_i,
+      .clear_i(stop_i || !busy_o),
+      .load_i(ends_column),
+      .d_i({next_column, upper_q || at_top}),
+      .q_o({column_q, upper_q}),
+      .upset_o(upsets[1])
+  );
+
+  bincurve_twinned #(.W(INDEX_BITS), .CHECKED(CHECKED)) u_write_index (
+      .clk_i,
+      .clear_i(stop_i || !busy_o || (ends_column && at_top)),
+      .load_i(ends_column),
+      .d_i(write_index_o + 1'b1),
+      .q_o(write_index_o),
+      .upset_o(upsets[2])
+  );
+
+  bincurve_twinned #(.W(INDEX_BITS), .CHECKED(CHECKED)) u_j (
+      .clk_i, .clear_i(!busy_o), .load_i(1'b1), .d_i(j_d), .q_o(j_q), .upset_o(upsets[3])
+  );
 endmodule

@@ -4,7 +4,8 @@
 module bincurve_word_sequencer #(
     parameter int PC_BITS = 4,
     parameter int ROUND_BITS = 4,
-    parameter bit CHECKED = 1'b1
+    parameter bit CHECKED = 1'b1,
+    parameter bit BALANCED = 1'b0  // for the two registers that hold bits of the key: see twin.sv
 ) (
     input  wire                   clk_i,
     input  wire                   rst_i,
@@ -35,20 +36,17 @@ module bincurve_word_sequencer #(
     output logic       condition_o,
     output logic       running_o,
     output logic       halts_o,
-    output logic [2:0] status_o
+    output logic [2:0] status_o,
+    output logic       upset_o
 );
   localparam logic [2:0] TEST = 0, RAISE = 1, SIZE = 2, HALT = 3;
   localparam logic [2:0] JUMP = 4, GOTO = 5, LOOP = 6, BEGIN = 7;
   localparam logic [2:0] ZERO = 1, ODD = 2, BORROW = 3, BIT = 4, FLIP = 5, VARIANT = 6;
 
   logic restarts, fetches_q, decides_q, advances, jumps, repeats, begins, tests, tested;
-  logic last_bit_q, invalid_q, fault_q, infinity_q, is_astray, astray_q;
-  logic [2:0] control, source;
-  logic [PC_BITS-1:0] next_pc;
-
-  // Inverted twins of the state whose upset would give a wrong point of the curve.
-  logic [ROUND_BITS-1:0] round_twin_q;
-  logic last_bit_twin_q, pc_parity_q;
+  logic last_bit_q, failed_q, invalid_q, fault_q, infinity_q;
+  logic [2:0] control, source, raised;
+  logic [6:0] upsets;
 
   assign restarts = rst_i || start_i;
   assign {control, source} = {opcode_i[2:0], mode_i[2:0]};
@@ -56,12 +54,14 @@ module bincurve_word_sequencer #(
   assign tests = decides_q && control == TEST;
   assign begins = decides_q && control == BEGIN;
   assign halts_o = decides_q && control == HALT;
-  assign repeats = decides_q && control == LOOP && round_o != '0 && !astray_q;
+  assign repeats = decides_q && control == LOOP && round_o != '0;
   assign jumps = repeats || (decides_q && (control == GOTO || (control == JUMP && condition_o)));
   assign advances = scan_ends_i || (decides_q && !halts_o);
   assign takes_bit_o = tests && (source == BIT || source == FLIP);
-  assign next_pc = rst_i ? '0 : start_i ? PC_BITS'(entry_i) : jumps ? target_i : pc_o + 1'b1;
-  assign is_astray = round_o != ~round_twin_q || pc_parity_q == ^pc_o;
+  assign raised = (decides_q && control == RAISE && condition_o ? mode_i[2:0] : '0)
+      | {1'b0, damaged_i, 1'b0};
+  assign condition_o = !failed_q;
+  assign upset_o = upsets != '0;
   assign status_o = invalid_q ? 3'd2 : fault_q ? 3'd3 : {2'b0, infinity_q};
 
   always_comb begin
@@ -76,32 +76,67 @@ module bincurve_word_sequencer #(
     endcase
   end
 
-  always_ff @(posedge clk_i) begin
-    fetches_q <= restarts || advances;
-    decodes_o <= !restarts && fetches_q;
-    decides_q <= !restarts && decodes_o && opcode_i[3];
-    running_o <= restarts || (running_o && !halts_o);
-    astray_q <= CHECKED && !restarts && (astray_q || is_astray);
-    if (restarts || advances) {pc_o, pc_parity_q} <= {next_pc, ~^next_pc};
+  bincurve_twinned #(.W(4), .CHECKED(CHECKED)) u_phase (
+      .clk_i,
+      .clear_i(1'b0),
+      .load_i(1'b1),
+      .d_i(restarts ? 4'b1001 : {advances, fetches_q, decodes_o && opcode_i[3], running_o && !halts_o}),
+      .q_o({fetches_q, decodes_o, decides_q, running_o}),
+      .upset_o(upsets[0])
+  );
 
-    if (restarts) {round_o, round_twin_q} <= {{ROUND_BITS{1'b0}}, {ROUND_BITS{1'b1}}};
-    else if (begins) {round_o, round_twin_q} <= {first_round_i, ~first_round_i};
-    else if (repeats) {round_o, round_twin_q} <= {round_o - 1'b1, round_twin_q + 1'b1};
+  bincurve_twinned #(.W(PC_BITS), .CHECKED(CHECKED)) u_pc (
+      .clk_i,
+      .clear_i(rst_i),
+      .load_i(start_i || advances),
+      .d_i(start_i ? PC_BITS'(entry_i) : jumps ? target_i : pc_o + 1'b1),
+      .q_o(pc_o),
+      .upset_o(upsets[1])
+  );
 
-    if (restarts || begins || halts_o) {last_bit_q, last_bit_twin_q} <= 2'b01;
-    else if (takes_bit_o) {last_bit_q, last_bit_twin_q} <= {bit_i, !bit_i};
+  bincurve_twinned #(.W(ROUND_BITS), .CHECKED(CHECKED)) u_round (
+      .clk_i,
+      .clear_i(restarts),
+      .load_i(begins || repeats),
+      .d_i(begins ? first_round_i : round_o - 1'b1),
+      .q_o(round_o),
+      .upset_o(upsets[2])
+  );
 
-    // Bit 3 of the mode negates a test, and bit 4 ANDs it with the condition so far.
-    if (restarts || halts_o) condition_o <= 1'b1;
-    else if (tests) condition_o <= (tested ^ mode_i[3]) && (condition_o || !mode_i[4]);
+  bincurve_twinned #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_last_bit (
+      .clk_i,
+      .clear_i(restarts || begins || halts_o),
+      .load_i(takes_bit_o),
+      .d_i(bit_i),
+      .q_o(last_bit_q),
+      .upset_o(upsets[3])
+  );
 
-    if (restarts) whole_o <= 1'b1;
-    else if (decides_q && control == SIZE) whole_o <= mode_i[0];
+  // Bit 3 of the mode negates a test, and bit 4 ANDs it with the condition so far.
+  bincurve_twinned #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_condition (
+      .clk_i,
+      .clear_i(restarts || halts_o),
+      .load_i(tests),
+      .d_i(tested == mode_i[3] || (failed_q && mode_i[4])),
+      .q_o(failed_q),
+      .upset_o(upsets[4])
+  );
 
-    if (decides_q && control == RAISE && condition_o) begin
-      {invalid_q, fault_q, infinity_q} <= {invalid_q, fault_q, infinity_q} | mode_i[2:0];
-    end
-    if (damaged_i || astray_q || (CHECKED && last_bit_q == last_bit_twin_q)) fault_q <= 1'b1;
-    if (restarts) {invalid_q, fault_q, infinity_q} <= '0;
-  end
+  bincurve_twinned #(.CHECKED(CHECKED)) u_whole (
+      .clk_i,
+      .clear_i(1'b0),
+      .load_i(restarts || (decides_q && control == SIZE)),
+      .d_i(restarts || mode_i[0]),
+      .q_o(whole_o),
+      .upset_o(upsets[5])
+  );
+
+  bincurve_twinned #(.W(3), .CHECKED(CHECKED)) u_status (
+      .clk_i,
+      .clear_i(restarts),
+      .load_i(1'b1),
+      .d_i({invalid_q, fault_q, infinity_q} | raised),
+      .q_o({invalid_q, fault_q, infinity_q}),
+      .upset_o(upsets[6])
+  );
 endmodule

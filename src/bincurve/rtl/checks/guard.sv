@@ -1,5 +1,6 @@
 // Watches for the faults that no check of the result's algebra can see: a key that changed after
-// it was loaded, and a program that ends early, late or never.
+// it was loaded, and a program that ends early, late or never. It also remembers any upset that a
+// twin has seen since the start.
 module bincurve_guard #(
     parameter int M = 4,
     parameter int COUNT_W = 4,
@@ -17,10 +18,12 @@ module bincurve_guard #(
     input  wire                flip_i,
     input  wire  [COUNT_W-1:0] release_cycle_i,  // counted from start_i
     input  wire                release_i,
+    input  wire                upset_i,
+    output logic               was_upset_o,
     output logic               abort_o,          // the time is up, and there is no result
     output logic               fault_o           // meaningful with release_i or abort_o
 );
-  localparam int SIGNATURE_W = 7;
+  localparam int SIGNATURE_W = 17;
 
   logic [SIGNATURE_W-1:0] signature, loaded_q, seen_q;
   logic [COUNT_W-1:0] count_q;
@@ -48,9 +51,10 @@ module bincurve_guard #(
     busy_q <= goes_on || (start_i && !rst_i);
     count_q <= busy_q ? count_q + 1'b1 : COUNT_W'(2);
     due_q <= goes_on && count_q == release_cycle_i;
+    was_upset_o <= !start_i && (was_upset_o || upset_i);
   end
 
   assign abort_o = due_q && !release_i;
   // After the last round the key reads as zero, and the result is picked by that flip.
-  assign fault_o = !due_q || abort_o || seen_q != loaded_q || used_bit;
+  assign fault_o = !due_q || abort_o || was_upset_o || seen_q != loaded_q || used_bit;
 endmodule

@@ -1,0 +1,47 @@
+// A second copy of a register, so that an upset of either shows in differs_o. It takes the same
+// clear_i, load_i and d_i as the register itself, whose value is q_i. Unless ENABLED, it is nothing.
+// If BALANCED, it stores every other value inverted. At each load a bit then switches in exactly one
+// of the two, so the number that switch says nothing of the values.
+module bincurve_twin #(
+    parameter int W = 1,
+    parameter bit ENABLED = 1'b1,
+    parameter bit BALANCED = 1'b0,
+    parameter logic [W-1:0] CLEARED = '0
+) (
+    input  wire          clk_i,
+    input  wire          clear_i,
+    input  wire          load_i,
+    input  wire  [W-1:0] d_i,
+    input  wire  [W-1:0] q_i,
+    output logic         differs_o
+);
+  generate
+    if (ENABLED) begin : g_enabled
+      logic [W-1:0] copy;
+
+      if (BALANCED) begin : g_balanced
+        logic [W-1:0] stored;
+        logic inverted;
+
+        bincurve_twin_copy #(.W(W + 1), .CLEARED({1'b0, CLEARED})) u_copy (
+            .clk_i, .clear_i, .load_i, .d_i({!inverted, inverted ? d_i : ~d_i}), .q_o({inverted, stored})
+        );
+
+        assign copy = inverted ? ~stored : stored;
+      end else begin : g_plain
+        bincurve_twin_copy #(.W(W), .CLEARED(CLEARED)) u_copy (.clk_i, .clear_i, .load_i, .d_i, .q_o(copy));
+      end
+
+      // As an `if`, so that in simulation two registers that are both still X do not differ.
+      always_comb begin
+        if (copy != q_i) differs_o = 1'b1;
+        else differs_o = 1'b0;
+      end
+    end else begin : g_disabled
+      logic unused_inputs;
+
+      assign unused_inputs = ^{clk_i, clear_i, load_i, d_i, q_i};
+      assign differs_o = 1'b0;
+    end
+  endgenerate
+endmodule
