@@ -1,12 +1,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import TOY, irreducible, openssl_key, order, points, small_curve
+from support import TOY, irreducible, openssl_key, order, points, prime_order_curve, small_curve
 
 import bincurve
 from bincurve.algebra import catalogue
 from bincurve.algebra.basis import NORMAL, POLYNOMIAL, in_basis
 from bincurve.algebra.chains import addition_chain
+from bincurve.algebra.domain import Domain
 from bincurve.algebra.normal import NormalField, lowest_type
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.algebra.roots import smallest_root
@@ -92,3 +93,10 @@ def test_conversion_maps_beta_to_the_smallest_root(m):
         return total == 0
 
     assert smallest_root(normal.minimal_polynomial, field) == next(filter(is_root, range(1 << m)))
+
+
+def test_the_number_of_points_is_right_wherever_n_shows_it():
+    domains = [Domain.of(prime_order_curve((7, 1, 0), a, b)) for a in (0, 1) for b in range(1, 9)]
+    counted = [domain for domain in domains if domain.point_count]
+    assert 0 < len(counted) < len(domains)
+    assert all(domain.point_count == len(points(domain.group)) + 1 for domain in counted)

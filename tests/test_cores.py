@@ -16,6 +16,7 @@ from support import (
     cli,
     cli_json,
     irreducible,
+    prime_order_curve,
     slow,
     small_curve,
     tool,
@@ -25,6 +26,7 @@ import bincurve
 from bincurve.algebra.affine import Group
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.catalogue.options import FABRICS
+from bincurve.formats import manifest
 from bincurve.machine.parts import Multiplier
 
 NIST = [f"{kind}-{m}" for m in (163, 233, 283, 409, 571) for kind in "KB"]
@@ -147,6 +149,8 @@ def test_the_direct_datapath_refuses_several_curves():
         ("microcoded", {"program": "projective", "ways": 2}, 2),
         ("microcoded", {"check_result": True, "randomize": True, "wipe": True}, 1),
         ("bit-serial", {"check_result": True, "randomize": True}, 0),
+        ("word-serial", {"multipliers": 2}, 2),
+        ("fast", {"stages": 3, "leaf": 2}, 2),
     ],
 )
 def test_options_on_every_scalar_and_point(preset, options, index, generate):
@@ -154,6 +158,17 @@ def test_options_on_every_scalar_and_point(preset, options, index, generate):
     assert_lint_clean(path)
     assert_right_everywhere(path)
     assert_verifies(path)
+
+
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [("fast", {"operations": "validate"}), slow("balanced", {}), slow("fastest", {})],
+)
+def test_a_padded_key_changes_no_result_even_outside_the_subgroup(preset, options, generate):
+    path = generate(prime_order_curve((7, 1, 0), 1, 1), preset, randomize=True, **options)
+    assert manifest.load(path).curves[0].key_offset == 2 * 142
+    assert_lint_clean(path)
+    assert_right_everywhere(path)
 
 
 # `small` passes y, a constant and its zero tests through the multiplier only if that is slow.

@@ -9,13 +9,14 @@ from benchmarks.tables import LEONG_6, LEONG_7
 # The preset, curve and options; the recorded count; the limit. test_cores.py shows that the RTL
 # takes the count that its design states.
 RECORDED = [
-    ("fast", "B-163", {}, 1_103, 1_119),
-    ("fast", "K-163", {}, 941, 960),
+    ("fast", "B-163", {}, 1_109, 1_119),
+    ("fast", "K-163", {}, 947, 960),
+    ("fast", "B-163", {"stages": 3}, 1_123, 1_130),
     ("tiny", "B-163", {"max_m": 257}, 234_144, 260_000),
     ("tiny", "dstu257pb", {"operations": "all"}, 713_427, 800_000),
     ("tiny", "B-163", {"max_m": 257, "width": 32}, 101_892, 115_000),
     ("tiny", "dstu257pb", {"width": 32}, 271_259, 310_000),
-    ("small", "B-163", {}, 33_615, 36_000),
+    ("small", "B-163", {}, 33_617, 36_000),
     ("balanced", "B-163", {}, 3_195, 3_400),
     ("fastest", "B-163", {}, 354, 360),
     ("fewest-cycles", "B-163", {}, 185, 195),
@@ -24,6 +25,7 @@ RECORDED = [
     ("llecc", "B-163", {}, 414, 450),
     ("bit-serial", "B-163", {}, 162_891, 164_302),
     ("word-serial", "B-163", {}, 4_190, 4_216),
+    ("word-serial", "B-163", {"multipliers": 2}, 2_605, 2_700),
     ("pdpa", "B-163", {}, 251, 275),
     ("pdpa", "K-233", {}, 356, 385),
     ("pdpa", "B-163", {"affine": False}, 169, 163 + 8),

@@ -33,6 +33,8 @@ def draw(seed):
     options["operations"] = random.choice(["none", "none", "all"])
     if "method" in preset.optional and random.random() < 0.15:
         options["method"] = "tau"
+    if "multipliers" in preset.optional and random.random() < 0.2:
+        options["multipliers"] = random.choice([2, 3])
     options |= {"fabric": random.choice(FABRICS), "bus": random.choice([None, None, None, *BUSES])}
     if "method" in options and random.random() < 0.9:
         poly = random.choice(irreducible(random.choice([5, 7, 9])))
@@ -59,6 +61,7 @@ def reasons_to_refuse(curves, settings):
     elif "digit" in settings:
         digit = {"m/3": ceil(m / 3), "m/4": ceil(m / 4)}.get(settings["digit"], settings["digit"])
         reasons["interleaves anyway"] = interleaved
+        reasons["wired for one curve"] = several and "multipliers" in settings
         reasons["subwords is"] = settings["subwords"] > min(m, digit)
     elif "affine" in settings:
         reasons["wired for one curve"] = several

@@ -49,7 +49,7 @@ def verdicts(subject: Subject) -> Iterator[Verdict]:
         f"cutpoint {folder.core}/c:u_* {folder.core}/c:u_shell %d",
         # The seal comes from outside too, and a broken one rightly withdraws an offered result.
         "delete */c:u_seal_check",
-        "setundef -undriven -zero *checked_shell*",
+        "setundef -undriven -zero *offered_status*",
         "read_verilog checker.v",
         "hierarchy -top checker_top",
         "proc",

@@ -65,7 +65,8 @@ class Pipelined:
         if settings.method == "tau":
             cost = powers.link_cost(machines.FAST_WRITE_SHIFTS, settings.stages)
             options = list(map(machines.with_operand_squarers, options))
-        contexts = (settings.context(domain, cost, _TABLE_POINTS) for domain in request.domains)
+        points = max(_TABLE_POINTS, request.m)
+        contexts = (settings.context(domain, cost, points) for domain in request.domains)
         choices = [
             _Choice(replace(context, unrolls=True, sums_cost_a_product=True), options)
             for context in contexts

@@ -29,7 +29,7 @@ module bincurve_digits #(
   localparam int PADDING = DIGIT * DIGITS - M;
   localparam int INDEX_W = DIGITS > 1 ? $clog2(DIGITS) : 1;
   localparam logic [M-1:0] MARK = CHECKED ? M'(2) : '0;
-  localparam logic [DIGIT-1:0] DIGIT_MARK = DIGIT'(MARK);
+  localparam logic [DIGIT-1:0] DIGIT_MARK = CHECKED ? DIGIT'(2) : '0;
 
   logic [DIGIT*DIGITS-1:0] digits;
   logic [DIGIT-1:0] digit, digit_q;

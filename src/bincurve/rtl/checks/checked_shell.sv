@@ -22,11 +22,9 @@ module bincurve_checked_shell #(
     output logic [2*M-1:0] result_o,
     output logic [    2:0] status_o
 );
-  localparam logic [2:0] FAULT = 3'd3;
-
   logic [16:0] seal;
   logic [2:0] status, seal_status;
-  logic valid, seal_valid, empties, is_suspect, is_spoiled, spoiled_q, unused_start;
+  logic valid, seal_valid, empties, is_spoiled, spoiled_q, offered_q, unused_start;
 
   bincurve_shell #(.W(2 * M)) u_result (
       .clk_i,
@@ -64,14 +62,23 @@ module bincurve_checked_shell #(
       .status_o(seal_status)
   );
 
-  bincurve_seal_check #(.M(M), .LUT_INPUTS(LUT_INPUTS)) u_seal_check (
-      .result_i(result_o), .seal_i(seal), .upset_i, .suspect_o(is_suspect)
+  bincurve_offered_status #(.M(M), .LUT_INPUTS(LUT_INPUTS)) u_status (
+      .valid_i(valid),
+      .result_i(result_o),
+      .seal_i(seal),
+      .upset_i,
+      .spoiled_i(spoiled_q || {offered_q, valid, status} != {{2{seal_valid}}, seal_status}),
+      .status_i(status),
+      .spoiled_o(is_spoiled),
+      .status_o
   );
 
-  assign out_valid_o = valid || seal_valid || spoiled_q;
+  // Of two registers, so that no one upset withdraws an offer. Neither depends on the result.
+  assign out_valid_o = offered_q || seal_valid;
   assign empties = rst_i || (out_valid_o && out_ready_i);
-  assign is_spoiled = spoiled_q || {valid, status} != {seal_valid, seal_status} || (valid && is_suspect);
-  assign status_o = is_spoiled ? FAULT : status;
 
-  always_ff @(posedge clk_i) spoiled_q <= !empties && out_valid_o && is_spoiled;
+  always_ff @(posedge clk_i) begin
+    offered_q <= !empties && (out_valid_o || release_i);
+    spoiled_q <= !empties && out_valid_o && is_spoiled;
+  end
 endmodule

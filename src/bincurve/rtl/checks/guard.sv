@@ -21,6 +21,7 @@ module bincurve_guard #(
     input  wire                upset_i,
     output logic               was_upset_o,
     output logic               abort_o,          // the time is up, and there is no result
+    output logic               aborted_o,        // a cycle after that
     output logic               fault_o           // meaningful with release_i or abort_o
 );
   localparam int SIGNATURE_W = 17;
@@ -51,6 +52,7 @@ module bincurve_guard #(
     busy_q <= goes_on || (start_i && !rst_i);
     count_q <= busy_q ? count_q + 1'b1 : COUNT_W'(2);
     due_q <= goes_on && count_q == release_cycle_i;
+    aborted_o <= abort_o && !rst_i;
     was_upset_o <= !start_i && (was_upset_o || upset_i);
   end
 

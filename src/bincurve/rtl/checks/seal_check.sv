@@ -1,7 +1,5 @@
 // Whether an offered result is suspect: it has not the signature that it had when it was checked,
 // or a register somewhere was upset. Combinational.
-// It is kept, so that synthesis makes it as shallow as it can: it lies on the way to an output.
-(* keep_hierarchy = "yes" *)
 module bincurve_seal_check #(
     parameter int M = 4,
     parameter int LUT_INPUTS = 6
