@@ -211,18 +211,17 @@ PROFILED = {
     for m in (113, 155, 173)
 }
 FAULT_DEGREE = 41
-_HARDENED = ("tiny", *TUNED)
 FAULTED = {
     experiments.core_faults: [
         Job("fast", FAULT_DEGREE, "check-result=false"),
-        *(Job(preset, FAULT_DEGREE) for preset in _HARDENED),
+        *(Job(preset, FAULT_DEGREE) for preset in ("tiny", *TUNED)),
         *(Job(preset, KOBLITZ_41, "method=tau") for preset in TUNED),
-        *(Job(preset, FAULT_DEGREE, "operations=all") for preset in _HARDENED),
+        # These have the same unit for arithmetic mod n as `fastest`.
+        *(Job(p, FAULT_DEGREE, "operations=base,add,decompress,validate") for p in TUNED[:-1]),
+        *(Job(preset, FAULT_DEGREE, "operations=all") for preset in ("fastest", "tiny")),
     ],
     experiments.wrapper_faults: [Job("fastest", FAULT_DEGREE, f"bus={bus}") for bus in buses.BUSES],
-    experiments.signature_faults: [
-        Job("fast", FAULT_DEGREE, f"bus=apb operations={added}") for added in ("none", "all")
-    ],
+    experiments.signature_faults: [Job("fastest", FAULT_DEGREE, "bus=apb operations=all")],
 }
 MUTATED = [
     *(Job(preset, 7) for preset in ("fast", "balanced", "fastest", "microcoded")),

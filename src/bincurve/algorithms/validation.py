@@ -31,7 +31,8 @@ def _by_traces(context: Context) -> Algorithm:
     with graph.routine("point check"):
         flags = {"on_curve": residue(x, y, group).named("residue")}
     traced: dict[str, Value] = {}  # values whose trace must be zero
-    # One upset word must not let a point pass, so each trace is taken of a second value too.
+    # One upset word must not let a point pass, so each trace is also taken of a second value,
+    # which shares no constant with the first.
     again: dict[str, Value] = {}
     same: dict[str, Value] = {}  # values that must be zero
     with graph.routine("subgroup test"):
@@ -39,17 +40,19 @@ def _by_traces(context: Context) -> Algorithm:
         x_plus_a = (x + a).named("x_plus_a")
         if domain.h > 1:
             traced["halves"] = x_plus_a
-            again["halves_again"] = (x.square() + a).named("xx_plus_a")
+            again["halves_again"] = x.square().named("xx")
         if domain.h == 4:
             root = half_trace(x_plus_a, context.link_cost)
             # The square of the x of a half of P.
             half = traced["halves_twice"] = (x * root + y).named("half_x_squared")
-            other = x * (root.square() + x_plus_a) + y
+            root_a = graph.constant(domain.field.sqrt(group.a), "sqrt_a")
+            other = x * ((root + root_a).square() + x) + y
             again["halves_twice_again"] = other.named("half_x_squared_again")
             same["root_is_right"] = (half + other).named("root_error")
     status: dict[str, Cases] = {"invalid": tuple({flag: False} for flag in (*flags, *traced))}
     if context.check_result:
-        status["fault"] = tuple({flag: False} for flag in (*again, *same))
+        # With the cofactor 2, Tr(a) is 1, and so must Tr(x^2) be.
+        status["fault"] = tuple({flag: domain.h == 2} for flag in (*again, *same))
         flags, traced = flags | same, traced | again
     parities = dict.fromkeys(traced, Mask("trace", domain.field.trace_mask))
     return Algorithm(graph, {"x": x, "y": y}, flags | traced, status, parities=parities)

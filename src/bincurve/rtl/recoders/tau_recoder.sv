@@ -73,7 +73,7 @@ module bincurve_tau_recoder #(
   assign even_half = start_i ? k_i[M-1:1] : k_q[M-1:1];
   assign minus_o = {!minus_q[SIGNS-1], minus_q[SIGNS-2:0]};
   assign low_bits_o = k_q[1:0];
-  assign damaged_o = CHECKED && (differs_q || bit0_twin_q == k_q[0]);
+  assign damaged_o = CHECKED && (differs_q || !running_q || bit0_twin_q == k_q[0]);
   assign unused_bits = history_q[0];
 
   always_ff @(posedge clk_i) begin
