@@ -15,3 +15,9 @@ def residue(x: Value, y: Value, group: Group, fourth_root_of_b: Value | None = N
     if fourth_root_of_b and fourth_root_of_b is not x.graph.one:
         root_b = x.graph.node(Op.POWER, fourth_root_of_b, number=1)
     return x * (x.square() + y) + (root_a * x + y + root_b).square()
+
+
+def residue_by_b(x: Value, y: Value, group: Group) -> Value:
+    """The same value, from b and not its root."""
+    root_a = x.graph.constant(group.field.sqrt(group.a), "sqrt_a")
+    return x * (x.square() + y) + (root_a * x + y).square() + x.graph.constant(group.b, "b")

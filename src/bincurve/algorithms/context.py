@@ -1,6 +1,6 @@
 """What an algorithm is told by the back end that asks for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from importlib import import_module
 
@@ -44,4 +44,7 @@ def algorithm_for(operation: Operation, context: Context) -> Algorithm | Residue
     module, _, function = operation.algorithm.partition(".")
     algorithm = getattr(import_module(f"{__package__}.{module}"), function)(context)
     assert isinstance(algorithm, Algorithm | ResidueCall)
+    if context.check_result and isinstance(algorithm, Algorithm):
+        # One with no test of its own still has its results sealed.
+        return replace(algorithm, status={"fault": (), **algorithm.status})
     return algorithm

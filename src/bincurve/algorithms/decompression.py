@@ -1,6 +1,6 @@
 """The point above x (SEC 1, section 2.3.4): y = xz, where z^2 + z = x + a + b/x^2."""
 
-from bincurve.algorithms.checks import residue
+from bincurve.algorithms.checks import residue, residue_by_b
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.algorithms.traces import half_trace
@@ -33,14 +33,14 @@ def decompress(context: Context) -> Algorithm:
     status: dict[str, Cases] = {"invalid": ({"x_zero": False, "has_root": False},)}
     if context.check_result:
         with graph.routine("result check"):
-            # Not by root_b again, or an upset of its word would pass.
-            fourth_root = graph.constant(field.frobenius(group.b, -2), "c")
-            flags["result_on_curve"] = residue(x, y, group, fourth_root).named("result_residue")
+            # Not by root_b again, or an upset of its word would pass. `tiny`'s words have parity.
+            check = residue if context.parametric else residue_by_b
+            flags["result_on_curve"] = check(x, y, group).named("result_residue")
             # The wrong root is on the curve too, so the bit is read back from the result.
             asked_bit = graph.choose(KEY_FLIP, graph.one, graph.zero)
             flags["right_root"] = (y * i + asked_bit).named("z0")
             status["fault"] = ({"result_on_curve": False}, {"x_zero": False, "right_root": False})
-            if root_b is fourth_root is graph.one:
+            if root_b is graph.one:
                 flags["y_is_one"] = (y.square() + y).named("yy_plus_y")
                 status["fault"] += ({"x_zero": True, "y_is_one": False},)
         parities["right_root"] = parities["z_even"]

@@ -37,7 +37,7 @@ module bincurve_tau_recoder #(
   logic [COUNT_W-1:0] count_q;  // from -LEAD
   logic [3:0] p_q, q_q, p, q, folded, carried;
   logic running_q, again_q, was_even_q, bit0_twin_q, differs_q, signing, ends, is_even, is_first;
-  logic unused_bits;
+  logic again_upset, unused_bits;
 
   assign signing = running_q && int'(count_q) < SIGN_CYCLES;
   assign is_first = count_q == '0;
@@ -70,6 +70,10 @@ module bincurve_tau_recoder #(
       .words_i(minus_q), .index_i(count_q[$clog2(SIGN_CYCLES)-1:0]), .word_o(stored)
   );
 
+  bincurve_twinned #(.CHECKED(CHECKED)) u_again (
+      .clk_i, .clear_i(wipe_i || start_i), .load_i(ends), .d_i(1'b1), .q_o(again_q), .upset_o(again_upset)
+  );
+
   assign even_half = start_i ? k_i[M-1:1] : k_q[M-1:1];
   assign minus_o = {!minus_q[SIGNS-1], minus_q[SIGNS-2:0]};
   assign low_bits_o = k_q[1:0];
@@ -96,7 +100,6 @@ module bincurve_tau_recoder #(
     else if (running_q) count_q <= count_q + 1'b1;
 
     running_q <= !wipe_i && (start_i || (running_q && !stop_i && (CHECKED || !ends)));
-    again_q <= !wipe_i && !start_i && (again_q || ends);
-    differs_q <= !wipe_i && !start_i && (differs_q || (signing && again_q && minus != stored));
+    differs_q <= !wipe_i && !start_i && (differs_q || again_upset || (signing && again_q && minus != stored));
   end
 endmodule
