@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support import EXHAUSTIVE, TOY, edit
+from support import EXHAUSTIVE, TOY, edit, slow
 
 from bincurve.errors import CheckFailed
 from bincurve.formats import manifest
@@ -28,7 +28,7 @@ def verify_with_assertions(path):
     [
         ([TOY, EXHAUSTIVE[0]], "fast", {"bus": "apb", "randomize": True}),
         (TOY, "microcoded", {"bus": "wishbone", "loadable": True}),
-        (TOY, "pdpa", {"bus": "axi4-lite", "affine": False}),
+        slow(TOY, "pdpa", {"bus": "axi4-lite", "affine": False}),
     ],
 )
 def test_they_hold(curves, preset, options, generate):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from support import TOY, cli, cli_json, edit, openssl_key, openssl_secret
+from support import TOY, cli, cli_json, edit, openssl_key, openssl_secret, slow
 
 import bincurve
 
@@ -105,7 +105,7 @@ def test_waves_and_two_runs_at_once(simulator, generate, tmp_path, monkeypatch):
     assert "step_q" in (tmp_path / "a b.vcd").read_text()
 
 
-@pytest.mark.parametrize("preset", ["fast", "word-serial"])
+@pytest.mark.parametrize("preset", ["fast", slow("word-serial")])
 def test_cxxrtl_verifies(preset, generate, monkeypatch):
     monkeypatch.setenv("BINCURVE_SIMULATOR", "cxxrtl")
     assert cli_json("verify", generate("sect113r1", preset))["failed"] == 0
@@ -118,6 +118,7 @@ def test_a_missing_compiler_is_named(generate, monkeypatch):
     assert "apt install g++" in cli("mul", path, "--scalar", "1", status=3).stderr
 
 
+@pytest.mark.slow
 def test_report_counts_what_synthesis_made(generate):
     figures = cli_json("report", generate(TOY), "--target", "xc7")
     cells = figures["cells"]

@@ -43,9 +43,9 @@ def test_every_scalar_on_every_point(preset, index, generate):
 @pytest.mark.parametrize(
     ("preset", "curve"),
     [
-        *((preset, "B-163") for preset in ("hpecc", "llecc", "bit-serial")),
+        *(slow(preset, "B-163") for preset in ("hpecc", "llecc", "bit-serial", "fastest")),
         *(slow(preset, "K-163") for preset in ("hpecc", "llecc")),
-        *((preset, "B-163") for preset in ("small", "balanced", "fast", "fastest")),
+        *((preset, "B-163") for preset in ("small", "balanced", "fast")),
         slow("microcoded", "dstu173onb"),
         ("word-serial", "dstu173onb"),
         slow("fewest-cycles", "B-163"),
@@ -97,7 +97,7 @@ def test_any_digit_and_subwords(tmp_path_factory, data):
     assert_verifies(path)
 
 
-@pytest.mark.parametrize(("curve", "per_bit"), [("B-163", 24), ("K-163", 20)])
+@pytest.mark.parametrize(("curve", "per_bit"), [("B-163", 24), slow("K-163", 20)])
 def test_the_word_serial_multiplier_is_never_idle_in_the_ladder(curve, per_bit, generate, tmp_path):
     cli("mul", generate(curve, "word-serial"), "--scalar", "5a5a", "--waves", tmp_path / "w.vcd")
     waves = (tmp_path / "w.vcd").read_text()
@@ -115,7 +115,7 @@ def test_the_word_serial_multiplier_is_never_idle_in_the_ladder(curve, per_bit, 
     assert not [cycle for cycle in stops if advances[0] <= cycle <= advances[-1]]
 
 
-@pytest.mark.parametrize("preset", ["fast", "bit-serial", "word-serial"])
+@pytest.mark.parametrize("preset", ["fast", slow("bit-serial"), slow("word-serial")])
 def test_three_curves_in_one_core(preset, generate):
     path = generate([EXHAUSTIVE[1], TOY, EXHAUSTIVE[0]], preset)
     assert_lint_clean(path)
@@ -123,6 +123,7 @@ def test_three_curves_in_one_core(preset, generate):
     assert_right_everywhere(path)
 
 
+@pytest.mark.slow
 def test_the_zigbee_pair(generate):
     path = generate(["K-163", "K-283"], "word-serial")
     assert_verifies(path)

@@ -75,7 +75,7 @@ def test_nist_vectors(zigbee_core, nist_files):
     [
         (small_curve((8, 4, 3, 1, 0), 3, 7), "pdpa", {"affine": False}),
         slow(bincurve.curve("dstu173onb"), "microcoded", {"ways": 8}),
-        (bincurve.curve("dstu173onb"), "word-serial", {}),
+        slow(bincurve.curve("dstu173onb"), "word-serial", {}),
     ],
 )
 def test_other_bases_and_forms(curve, preset, options, generate):

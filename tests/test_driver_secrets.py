@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 from driving import Device, device_of
-from support import edit
+from support import edit, slow
 
 import bincurve
 from bincurve.formats import manifest
@@ -57,7 +57,9 @@ def valgrinds_complaints(path, level, log):
     return log.read_text()
 
 
-@pytest.mark.parametrize(("core", "level"), [("plain", "-O2"), ("plain", "-Os"), ("all", "-O3")])
+@pytest.mark.parametrize(
+    ("core", "level"), [("plain", "-O2"), ("plain", "-Os"), slow("all", "-O3")]
+)
 def test_no_branch_or_address_depends_on_a_secret(core, level, cores, tmp_path):
     assert valgrinds_complaints(cores[core], level, tmp_path / "log") == ""
 

@@ -88,6 +88,7 @@ def test_the_energy_and_the_paths_of_a_circuit_worked_out_on_paper(tmp_path):
     assert 0.1 < period < 0.4
 
 
+@pytest.mark.slow
 def test_with_a_bus_it_routes_the_top(generate):
     figures = cli_json(
         "report", generate(TOY, "bit-serial", fabric="lut4", bus="apb"), "--target", "ice40"

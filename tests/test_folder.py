@@ -82,6 +82,7 @@ def test_the_testbench_under_icarus_passes_and_can_fail(curves, preset, options,
     assert run_testbench(path).returncode != 0
 
 
+@pytest.mark.slow
 def test_the_testbench_under_verilator_and_fusesoc(generate, monkeypatch):
     path = generate(TOY, bus="apb")
     # conda-forge's Verilator names the compiler that it was built with.

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import WITH_PORTS, small_curve
+from support import WITH_PORTS, slow, small_curve
 
 from bincurve.formats import manifest
 from bincurve.simulation.core import Simulation
@@ -12,6 +12,7 @@ from bincurve.simulation.requests import Request
 CURVE = small_curve((11, 2, 0), 1, 0x2B)
 # On so small a field, only a narrow digit gives `small` the datapath that it has on a real one.
 AS_AT_FULL_SIZE = {"small": {"digit": 1}}
+ONE_OF_EACH_KIND = ("fast", "small", "fastest", "microcoded")
 
 
 def run_and_watch(path, tmp_path, k, **request):
@@ -28,7 +29,8 @@ def run_and_watch(path, tmp_path, k, **request):
 
 
 @pytest.mark.parametrize(
-    ("preset", "wipe"), [*((name, True) for name in WITH_PORTS), ("fast", False)]
+    ("preset", "wipe"),
+    [*((n, True) if n in ONE_OF_EACH_KIND else slow(n, True) for n in WITH_PORTS), ("fast", False)],
 )
 def test_the_idle_state_does_not_depend_on_the_key(preset, wipe, generate, tmp_path):
     path = generate(CURVE, preset, wipe=wipe, **AS_AT_FULL_SIZE.get(preset, {}))
@@ -41,7 +43,9 @@ def test_the_idle_state_does_not_depend_on_the_key(preset, wipe, generate, tmp_p
         assert (first == second) == wipe
 
 
-@pytest.mark.parametrize("preset", ["fast", "small", "balanced", "fastest", "microcoded"])
+@pytest.mark.parametrize(
+    "preset", ["fast", slow("small"), slow("balanced"), "fastest", "microcoded"]
+)
 def test_entropy_changes_the_path_but_not_the_result(preset, generate, tmp_path):
     path = generate(CURVE, preset, randomize=True, **AS_AT_FULL_SIZE.get(preset, {}))
     runs = [run_and_watch(path, tmp_path, 0x5A3, more={"entropy_i": e}) for e in (0, 0x7FF, 0x124)]

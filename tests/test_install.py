@@ -57,6 +57,7 @@ def test_with_every_dependency_at_its_floor(wheel, install, tmp_path):
     does_its_main_job(install(sys.executable, wheel, *floors), tmp_path)
 
 
+@pytest.mark.slow
 def test_on_the_newest_python(wheel, install, tmp_path):
     python = shutil.which(f"python{NEWEST}", path=f"{ROOT}/.tools/python/bin:{os.environ['PATH']}")
     if python is None:
@@ -82,6 +83,7 @@ def test_the_demo_with_no_eda_tool(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("platform", ["win_amd64", "musllinux_1_2_x86_64", "macosx_14_0_arm64"])
+@pytest.mark.slow
 def test_pip_finds_wheels_for_systems_that_are_not_tested(platform, wheel, tmp_path):
     system = ("--platform", platform, "--python-version", NEWEST, "--only-binary", ":all:")
     tool(sys.executable, "-m", "pip", "download", *system, "--dest", tmp_path, wheel)

@@ -14,6 +14,7 @@ from support import (
     every_request,
     prime_order_curve,
     run_testbench,
+    slow,
 )
 
 import bincurve
@@ -59,14 +60,14 @@ def test_the_algorithm_on_every_input_of_many_curves(operation):
 @pytest.mark.parametrize(
     ("preset", "curves", "options"),
     [
-        ("fast", COFACTOR_4, {}),
+        slow("fast", COFACTOR_4, {}),
         ("fast", [COFACTOR_8, EVEN_M, COFACTOR_2], {"randomize": True}),
         ("balanced", COFACTOR_2, {"fabric": "lut4"}),
-        ("small", COFACTOR_8, {}),
+        slow("small", COFACTOR_8, {}),
         ("fastest", COFACTOR_4, {}),
         ("fewest-cycles", COFACTOR_8, {"fabric": "gates"}),
-        ("bit-serial", COFACTOR_4, {}),
-        ("pdpa", COFACTOR_2, {}),
+        slow("bit-serial", COFACTOR_4, {}),
+        slow("pdpa", COFACTOR_2, {}),
     ],
 )
 def test_the_rtl_on_every_input(preset, curves, options, generate):
@@ -98,7 +99,7 @@ def test_on_a_bus_with_the_compact_machine_and_under_prove(generate):
 @pytest.mark.parametrize(
     ("preset", "curve"),
     [
-        ("balanced", "dstu173onb"),
+        slow("balanced", "dstu173onb"),
         *(
             pytest.param(preset, curve, marks=pytest.mark.slow)
             for preset, curve in product(("small", "fast", "fastest"), ("K-163", "K-233"))
@@ -109,7 +110,7 @@ def test_full_size(preset, curve, generate):
     assert_verifies(generate(curve, preset, operations="all"))
 
 
-@pytest.mark.parametrize("preset", ["small", "balanced", "fast"])
+@pytest.mark.parametrize("preset", [slow("small"), "balanced", slow("fast")])
 def test_latencies_are_within_their_limits(preset):
     latencies = bincurve.Design("K-233", preset, operations="all")._spec.core.latencies
     cycles = {operation.name: each for operation, (each,) in latencies.items()}

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from support import EXHAUSTIVE, TOY, cli, cli_json, edit, run_testbench, small_curve
+from support import EXHAUSTIVE, TOY, cli, cli_json, edit, run_testbench, slow, small_curve
 
 OCTET = small_curve((8, 4, 3, 1, 0), 0x20, 0x53)
 DESIGNS = {
@@ -40,12 +40,12 @@ def failed_proofs(path):
 @pytest.mark.parametrize(
     ("design", "module", "old", "new"),
     [
-        ("apb", "apb", "read_data_i};", "read_data_i ^ 32'(s_apb_paddr == 12'h500)};"),
+        slow("apb", "apb", "read_data_i};", "read_data_i ^ 32'(s_apb_paddr == 12'h500)};"),
         ("wishbone", "wishbone", "{!refused_i, refused_i,", "{1'b1, 1'b0,"),
         ("axi", "registers", "irq_status_q && irq_enable_q", "irq_status_q"),
-        ("apb", "registers", ".clear_i(stop)", ".clear_i(rst_i)"),
-        ("wishbone", "registers", "if (rst_i) irq_enable_q", "if (1'b0) irq_enable_q"),
-        ("axi", "registers", "is_operand && busy", "1'b0"),
+        slow("apb", "registers", ".clear_i(stop)", ".clear_i(rst_i)"),
+        slow("wishbone", "registers", "if (rst_i) irq_enable_q", "if (1'b0) irq_enable_q"),
+        slow("axi", "registers", "is_operand && busy", "1'b0"),
     ],
 )
 def test_verify_and_the_testbench_find_a_fault_in_the_top(design, module, old, new, planted):
@@ -60,7 +60,7 @@ def test_verify_and_the_testbench_find_a_fault_in_the_top(design, module, old, n
         ("apb", "operand", " && strobes_i[low/8%4]", "", "byte strobes"),
         ("apb", "registers", "stop || taken),", "stop),", "scalar is cleared"),
         ("axi", "axi4_lite", "(s_axi_rvalid && s_axi_rready)", "s_axi_rvalid", "over the bus"),
-        ("apb", "driver/bincurve_registers.h", "REG_Y 0x300u", "REG_Y 0x200u", "the driver"),
+        slow("apb", "driver/bincurve_registers.h", "REG_Y 0x300u", "REG_Y 0x200u", "the driver"),
         ("apb", "driver/bincurve.h", "#include <stdint.h>", "#error", "compiling the driver"),
     ],
 )
@@ -69,6 +69,7 @@ def test_verify_finds_a_fault_in_the_top_or_the_driver(design, file, old, new, f
     assert any(failure in text for text in failures), failures
 
 
+@pytest.mark.slow
 def test_verify_finds_a_program_that_shows_the_scalar(generate, tmp_path):
     (tmp_path / "leak.s").write_text("OUT k, k\n")
     path = generate(TOY, "microcoded", loadable=True, bus="apb")
@@ -151,7 +152,7 @@ def test_prove_finds_a_wrong_unit_under_another_name(planted):
         ("axi", "registers", "= irq_status_q &&", "= (irq_status_q ^ k[0]) &&", "passes K"),
         # With its parity wrong for half of all scalars, the fault status would show one bit.
         ("checked", "operand", "{~^data_i[low%32+:W],", "{~^data_i[low%32+1+:W-1],", "passes K"),
-        ("small", "digits", "other_a_i};", "other_a_i ^ other_a_i[5]};", "mul_serial is right"),
+        slow("small", "digits", "other_a_i};", "other_a_i ^ other_a_i[5]};", "mul_serial is right"),
         (
             "small",
             "mul_serial",
@@ -160,10 +161,16 @@ def test_prove_finds_a_wrong_unit_under_another_name(planted):
             "mul_serial is right",
         ),
         ("small", "mul_serial", "sum_d ^ MARK : MARK", "sum_d ^ MARK : product_q", "clear between"),
-        ("small", "mul_serial", "more ? sum_d : '0", "more || last ? sum_d : '0", "is right"),
+        slow("small", "mul_serial", "more ? sum_d : '0", "more || last ? sum_d : '0", "is right"),
         ("small", "digits", "more_o && !all_zero_o", "more_o && digit_o != '0", "is zero .* bit"),
         ("small", "datapath", "(product_start_i)", "(product_start_i || test_z1_zero_i)", "busy"),
-        ("small", "datapath", "      .wipe_i,", ".wipe_i(wipe_i || write_enable_i),", "wipe_i may"),
+        slow(
+            "small",
+            "datapath",
+            "      .wipe_i,",
+            ".wipe_i(wipe_i || write_enable_i),",
+            "wipe_i may",
+        ),
         ("processor", "mul_normal", "WAYS) : '0", "WAYS) : sum_q", "mul_normal is right"),
     ],
 )

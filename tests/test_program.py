@@ -18,7 +18,7 @@ def core(curve, preset="fast", **options):
 
 @pytest.mark.parametrize(
     ("multipliers", "stages", "general", "koblitz"),
-    [(1, 1, 6, 5), (1, 2, 6, 5), (1, 3, 7, 7), (2, 1, 3, 3), (3, 1, 2, 2), (2, 2, 4, 4)],
+    [(1, 1, 6, 5), (1, 2, 6, 5), (1, 3, 6, 6), (2, 1, 3, 3), (3, 1, 2, 2), (2, 2, 4, 4)],
 )
 def test_rounds_are_as_short_as_is_possible(multipliers, stages, general, koblitz):
     options = {"multipliers": multipliers, "stages": stages}
@@ -101,7 +101,7 @@ def test_the_checker_holds_the_machines_rules(settings, cause):
 @pytest.mark.parametrize("a", [0, 1, 5])
 @pytest.mark.parametrize("b", [1, 20])
 def test_every_shape_of_constants_is_scheduled_in_the_fewest_products(preset, a, b):
-    machine, program = core(small_curve((6, 5, 0), a, b), preset, randomize=a == 1)
+    machine, program = core(small_curve((6, 5, 0), a, b), preset, randomize=(a, b) == (1, 20))
     assert sum("product" in step.settings for step in program.loop) == 6 - (b == 1)
     assert machine.words <= 19
 

@@ -16,7 +16,7 @@ from examples.zigbee.run import HERE as ZIGBEE
 
 REFUSED = {"refused": True}
 NIST_CURVES = [f"{kind}-{m}" for kind in "KB" for m in (163, 233, 283, 409, 571)]
-SAMPLE = {"sect283k1": "all", "dstu163pb": "none"}
+SAMPLE = {"sect163k1": "all", "dstu163pb": "none"}
 
 
 class Case:

@@ -27,7 +27,7 @@ def test_every_preset(preset, generate):
         slow("B-163", "bit-serial", {}),
         slow("sect113r1", "small", {}),
         (TOY, "hpecc", {"fabric": "lut4", "segment": 3}),
-        ([TOY, EXHAUSTIVE[0]], "balanced", {"leaf": 2}),
+        slow([TOY, EXHAUSTIVE[0]], "balanced", {"leaf": 2}),
         (TOY, "pdpa", {"multiplier": "interleaved"}),
         slow("sect113r1", "microcoded", {"ways": 7}),
         (small_curve((8, 4, 3, 1, 0), 0x20, 0x53), "small", {"digit": 1, "subwords": 1}),

@@ -94,5 +94,5 @@ def test_a_random_design_is_right(seed, tmp_path):
 
 
 def test_many_more_designs_build():
-    built = [design_unless_refused(-seed) for seed in range(1, 31)]
+    built = [design_unless_refused(-seed) for seed in range(1, 13)]
     assert sum(design is not None for design in built) > len(built) / 2

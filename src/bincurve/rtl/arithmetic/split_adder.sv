@@ -1,5 +1,6 @@
-// a_i + b_i + carry_i, for inputs that are held for two cycles. The carry between the halves is
-// registered, so the longest carry chain is half as long; sum_o is right in the second cycle.
+// a_i + b_i + carry_i, for inputs that are held for two cycles; sum_o is right in the second.
+// It has up to four parts, each with a carry chain of its own. In the first cycle a part finds
+// whether it passes a carry on unchanged, and if not, which it gives whatever comes in.
 module bincurve_split_adder #(
     parameter int W = 4,
     parameter bit CHECKED = 1'b0
@@ -11,16 +12,36 @@ module bincurve_split_adder #(
     output logic [W-1:0] sum_o,
     output logic         upset_o
 );
-  localparam int LOW = W / 2, HIGH = W - LOW;
+  localparam int PART = (W + 3) / 4;
+  localparam int LOWER = (W - 1) / PART;  // the parts below the top one
+  localparam int TOP = W - PART * LOWER;
 
-  logic middle_d, middle_q;
+  logic [LOWER-1:0] gives_d, gives_q, passes_d, passes_q, carries;
+  logic carry;
 
-  assign {middle_d, sum_o[LOW-1:0]} = {1'b0, a_i[LOW-1:0]} + {1'b0, b_i[LOW-1:0]} + (LOW + 1)'(carry_i);
-  assign sum_o[W-1:LOW] = a_i[W-1:LOW] + b_i[W-1:LOW] + HIGH'(middle_q);
+  always_comb begin
+    carry = carry_i;
+    for (int i = 0; i < LOWER; i++) begin
+      carries[i] = carry;
+      if (!passes_q[i]) carry = gives_q[i];
+    end
+  end
 
-  always_ff @(posedge clk_i) middle_q <= middle_d;
+  genvar n;
+  generate
+    for (n = 0; n < LOWER; n++) begin : g_part
+      logic [PART-1:0] a, b;
 
-  bincurve_twin #(.ENABLED(CHECKED)) u_twin (
-      .clk_i, .clear_i(1'b0), .load_i(1'b1), .d_i(middle_d), .q_i(middle_q), .differs_o(upset_o)
+      assign {a, b} = {a_i[PART*n+:PART], b_i[PART*n+:PART]};
+      assign {gives_d[n], sum_o[PART*n+:PART]} = {1'b0, a} + {1'b0, b} + (PART + 1)'(carries[n]);
+      // The lowest has its true carry from the start.
+      assign passes_d[n] = n > 0 && a == ~b;
+    end
+  endgenerate
+
+  assign sum_o[W-1-:TOP] = a_i[W-1-:TOP] + b_i[W-1-:TOP] + TOP'(carry);
+
+  bincurve_twinned #(.W(2 * LOWER), .CHECKED(CHECKED)) u_parts (
+      .clk_i, .clear_i(1'b0), .load_i(1'b1), .d_i({gives_d, passes_d}), .q_o({gives_q, passes_q}), .upset_o
   );
 endmodule
