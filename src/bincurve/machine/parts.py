@@ -173,9 +173,8 @@ class Machine:
     words: int = 0  # of the register file
     lut_edges: tuple[str, ...] = ()  # nodes at which synthesis should end a LUT
     blocks: Mapping[str, str] = field(default_factory=dict)  # the module of each node in one
-    # If it has squarers on an operand's path: the shifts that an operand, and one write, can take.
+    # If it has squarers on an operand's path: the shifts that an operand can take.
     operand_shifts: tuple[int, ...] = ()
-    write_shifts: tuple[int, ...] = ()
 
     def extends(self, other: "Machine") -> bool:
         """Whether it has every path of the other, and so runs the other's programs."""

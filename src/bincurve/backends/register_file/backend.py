@@ -63,7 +63,6 @@ class Pipelined:
         )
         options = [machine(unit, _WORDS, side_paths=has) for has in (False, True)]
         if settings.method == "tau":
-            cost = powers.link_cost(machines.FAST_WRITE_SHIFTS, settings.stages)
             options = list(map(machines.with_operand_squarers, options))
         points = max(_TABLE_POINTS, request.m)
         contexts = (settings.context(domain, cost, points) for domain in request.domains)

@@ -27,7 +27,6 @@ from bincurve.machine.parts import (
     netlist,
 )
 
-FAST_WRITE_SHIFTS = (1, 2, 4, 5, 6)
 _WORDS_WITH_A_TABLE = 28  # so that a wipe still ends within 32 cycles
 
 
@@ -172,23 +171,16 @@ def with_second_point(machine: Machine) -> Machine:
 def with_operand_squarers(machine: Machine) -> Machine:
     """Four squarers on the pipelined machine's first read port.
 
-    A factor can be squared, or raised to the 16th power, without a write of its own, and a write
-    can take up to six squarings of an inversion.
+    A factor can be squared, or raised to the 16th power, without a write of its own. They do not
+    lead to the write path too, whose own squarers would make that the longest by half.
     """
     chain = ["port_a", *(f"port_a_power{1 << shift}" for shift in range(1, 5))]
     operand = machine.nodes["operand_a"]
-    word = machine.nodes.get("next_word", machine.nodes["word_term"])
     changes = [
         *(Power(name, (source,)) for source, name in pairwise(chain)),
         replace(operand, sources=(*operand.sources, chain[1], chain[4])),
-        replace(word, sources=(*word.sources, chain[4])),
     ]
-    return replace(
-        machine,
-        nodes={**machine.nodes, **netlist(changes)},
-        operand_shifts=(1, 4),
-        write_shifts=FAST_WRITE_SHIFTS,
-    )
+    return replace(machine, nodes={**machine.nodes, **netlist(changes)}, operand_shifts=(1, 4))
 
 
 def with_table(machine: Machine, table: points.Table) -> Machine:

@@ -1,9 +1,9 @@
 """Decides which values go to the register file; the rest are fused into their one user."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate, combinations
+from itertools import combinations
 
 from bincurve.backends.register_file.router import Router, TableUse
 from bincurve.errors import Unschedulable
@@ -11,7 +11,6 @@ from bincurve.ir.algorithm import Algorithm
 from bincurve.ir.graph import KEY_CONDITIONS, Op, Value, ancestry
 from bincurve.machine import parts
 from bincurve.machine.parts import Machine
-from bincurve.machine.powers import passes
 from bincurve.machine.program import LAST_INPUT_CYCLE
 
 _LOOP_STATE = (Op.CARRIED, Op.FINAL)
@@ -151,7 +150,7 @@ class Plan:
         unwritten = self._unwritten(values, kept) if algorithm.table else set()
         # What is raised on its way to the multiplier must itself be in a word.
         wanted |= kept | {value.args[0] for value in unwritten if value.op is Op.POWER}
-        stride = sum(node.shift for node in self.machine.of_kind(parts.Power))
+        stride = self._squarings_in_a_write()
         for value in values:
             if value.op in (Op.MUL, Op.CHOICE):
                 wanted.update(value.args)
@@ -161,16 +160,16 @@ class Plan:
                 base = value.args[0]
                 shared = [v.number for v in wanted if v.op is Op.POWER and v.args[0] is base]
                 first = max((shift for shift in shared if shift < value.number), default=0)
-                stops: Iterable[int] = range(first + stride, value.number, stride)
-                if self.machine.write_shifts:
-                    steps = passes(value.number - first, self.machine.write_shifts)
-                    stops = accumulate(steps[:-1], initial=first) if len(steps) > 1 else ()
-                wanted.update(map(base.square, stops))
+                wanted.update(map(base.square, range(first + stride, value.number, stride)))
         # A choice is an address, and a constant may have a path of its own.
         self.stored = {
             value for value in wanted - unwritten if value.op not in (Op.CHOICE, Op.CONSTANT)
         }
         self.stored.update(algorithm.updates.values())
+
+    def _squarings_in_a_write(self) -> int:
+        squarers = sum(node.shift for node in self.machine.of_kind(parts.Power))
+        return squarers - max(self.machine.operand_shifts, default=0)
 
     def _fit(self, root: Value) -> list[Value]:
         """Stores the fewest more values that let the machine compute the root."""

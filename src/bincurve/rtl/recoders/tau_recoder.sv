@@ -2,8 +2,8 @@
 // phi^2 = phi - 2. A set bit of minus_o is a minus. They stand LEAD + SIGN_CYCLES cycles after the
 // edge that takes start_i.
 //
-// u + v phi is divided by phi, STEPS times a cycle, which gives k's expansion in bits. Bit M + i is
-// folded onto bit i, and a small carry p + q phi turns those digits into signs.
+// The divider gives k's expansion in bits, STEPS a cycle. Bit M + i is folded onto bit i, and a
+// small carry p + q phi turns those digits into signs.
 //
 // If CHECKED, it then starts again from its copy of k, and compares, until stop_i.
 module bincurve_tau_recoder #(
@@ -26,11 +26,9 @@ module bincurve_tau_recoder #(
   localparam int SIGN_CYCLES = (SIGNS + STEPS - 1) / STEPS;
   localparam int COUNT_W = $clog2(LEAD + SIGN_CYCLES);
   localparam int HISTORY = LEAD * STEPS;
-  localparam int W = M + 2;
 
   logic [M-1:0] k_q;
   logic [M-2:0] even_half;
-  logic [W-1:0] u_q, v_q, u, v, half;
   logic [HISTORY-1:0] history_q;  // in the cycle of the signs from n on, bit i is bit n + i
   logic [STEPS*SIGN_CYCLES-1:0] minus_q;
   logic [STEPS-1:0] bits, minus, stored;
@@ -45,14 +43,9 @@ module bincurve_tau_recoder #(
   // Then phi^M - MU is added, since signs can only sum to an odd number.
   assign is_even = is_first ? !history_q[M] : was_even_q;
 
-  always_comb begin
-    {u, v} = {u_q, v_q};
-    for (int step = 0; step < STEPS; step++) begin
-      bits[step] = u[0];
-      half = {u[W-1], u[W-1:1]};
-      {u, v} = {half - v, half};
-    end
-  end
+  bincurve_tau_divider #(.M(M), .STEPS(STEPS)) u_divider (
+      .clk_i, .wipe_i, .load_i(start_i || ends), .divide_i(running_q), .k_i({even_half, 1'b0}), .bits_o(bits)
+  );
 
   always_comb begin
     {p, q} = is_first ? {is_even ? 4'(-MU) : 4'(MU), 4'd0} : {p_q, q_q};
@@ -83,12 +76,6 @@ module bincurve_tau_recoder #(
   always_ff @(posedge clk_i) begin
     if (wipe_i) {k_q, bit0_twin_q} <= '0;
     else if (start_i) {k_q, bit0_twin_q} <= {k_i, !k_i[0]};
-
-    if (wipe_i) u_q <= '0;
-    else if (start_i || running_q) u_q <= start_i || ends ? {2'b0, even_half, 1'b0} : u;
-
-    if (wipe_i || start_i || ends) v_q <= '0;
-    else if (running_q) v_q <= v;
 
     if (wipe_i) {history_q, p_q, q_q, was_even_q} <= '0;
     else if (running_q) {history_q, p_q, q_q, was_even_q} <= {bits, history_q[HISTORY-1:STEPS], p, q, is_even};

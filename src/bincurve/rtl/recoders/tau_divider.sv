@@ -1,0 +1,90 @@
+// Divides u + v phi by phi, STEPS times a cycle, where phi^2 = phi - 2. It starts from the integer
+// k_i, and bits_o are the remainders of this cycle, the first in bit 0.
+//
+// A carry chain of M bits would set the clock, so the number is a sum of parts, each with 2^H times
+// the weight of the one below. Each is divided alone, and its remainders are added to the top of
+// the one below, a cycle later. No part grows beyond 2.6 times 2^H.
+module bincurve_tau_divider #(
+    parameter int M = 5,
+    parameter int STEPS = 4
+) (
+    input  wire              clk_i,
+    input  wire              wipe_i,
+    input  wire              load_i,
+    input  wire              divide_i,
+    input  wire  [    M-1:0] k_i,
+    output logic [STEPS-1:0] bits_o
+);
+  // With more steps the clock is slow anyway, and the table of remainders would be large.
+  localparam int PARTS = STEPS <= 4 ? (M + 55) / 56 : 1;
+  localparam int H = (M + PARTS - 1) / PARTS;
+  localparam int W = H + 3;
+  localparam int TOP_W = STEPS + 3;
+
+  // What these remainders are worth after their steps, as {u, v}, in units of 2^(H - STEPS).
+  function automatic logic [2*TOP_W-1:0] worth(input logic [STEPS-1:0] remainders);
+    logic [TOP_W-1:0] top_u, top_v, top_half;
+    {top_u, top_v} = '0;
+    for (int step = 0; step < STEPS; step++) begin
+      top_half = {top_u[TOP_W-1], top_u[TOP_W-1:1]} + (TOP_W'(remainders[step]) << (STEPS - 1));
+      {top_u, top_v} = {top_half - top_v, top_half};
+    end
+    worth = {top_u, top_v};
+  endfunction
+
+  logic [H*PARTS-1:0] k;
+  logic [STEPS*PARTS-1:0] all_bits;
+
+  assign k = {{(H * PARTS - M) {1'b0}}, k_i};
+  assign bits_o = all_bits[STEPS-1:0];
+
+  genvar n;
+  generate
+    for (n = 0; n < PARTS; n++) begin : g_part
+      logic [W-1:0] u_q, v_q, first_u, first_v, u, v, half;
+      logic [STEPS-1:0] bits;
+
+      if (n < PARTS - 1) begin : g_lower
+        logic [STEPS-1:0] from_above_q;
+        logic [TOP_W-1:0] more_u, more_v;
+
+        always_ff @(posedge clk_i) begin
+          if (wipe_i || load_i) from_above_q <= '0;
+          else if (divide_i) from_above_q <= all_bits[STEPS*(n+1)+:STEPS];
+        end
+
+        // A table of constants, so that it takes one level of LUTs and no adder.
+        always_comb begin
+          {more_u, more_v} = '0;
+          for (logic [STEPS:0] i = 1; !i[STEPS]; i++) begin
+            if (from_above_q == i[STEPS-1:0]) {more_u, more_v} = worth(i[STEPS-1:0]);
+          end
+        end
+
+        assign first_u = {u_q[W-1-:TOP_W] + more_u, u_q[W-TOP_W-1:0]};
+        assign first_v = {v_q[W-1-:TOP_W] + more_v, v_q[W-TOP_W-1:0]};
+      end else begin : g_top
+        assign {first_u, first_v} = {u_q, v_q};
+      end
+
+      always_comb begin
+        {u, v} = {first_u, first_v};
+        for (int step = 0; step < STEPS; step++) begin
+          bits[step] = u[0];
+          half = {u[W-1], u[W-1:1]};
+          {u, v} = {half - v, half};
+        end
+      end
+
+      assign all_bits[STEPS*n+:STEPS] = bits;
+
+      always_ff @(posedge clk_i) begin
+        if (wipe_i) u_q <= '0;
+        else if (load_i || divide_i) u_q <= load_i ? W'(k[H*n+:H]) : u;
+
+        if (wipe_i || load_i) v_q <= '0;
+        else if (divide_i) v_q <= v;
+      end
+    end
+  endgenerate
+endmodule
