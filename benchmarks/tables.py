@@ -130,7 +130,6 @@ ANSARI_CLOCKS = [
     Job("word-serial", 79, options, "ecp5")
     for options in ("subwords=1", "subwords=2", "subwords=3", "multipliers=2", "digit=40")
 ]
-ANSARI_TWO = [Job("word-serial", options=options) for options in ("", "multipliers=2", "digit=82")]
 
 KHAN_SEGMENTS = [
     Job("hpecc", ROUTED_DEGREE, f"segment={bits}", "ecp5") for bits in (2, 4, 7, 14, 41)
@@ -261,6 +260,6 @@ def all_jobs() -> list[Job]:
     jobs += [job for row in (*PAIRS, *ADDED, *CLOCKS) for job in row[:2]]
     jobs += [job for row in TINY for job in row[0]]
     jobs += [row[0] for table in (HEADLINE, HOSSAIN, LEONG_7) for row in table]
-    jobs += [*ROUTED_SMALLER, *ANSARI_CLOCKS, *ANSARI_TWO, *KHAN_SEGMENTS, *HOSSAIN_MULTIPLIERS]
+    jobs += [*ROUTED_SMALLER, *ANSARI_CLOCKS, *KHAN_SEGMENTS, *HOSSAIN_MULTIPLIERS]
     jobs += [row[0] for table in (LEONG_CLOCKS, HOSSAIN_ASIC) for row in table]
     return list(dict.fromkeys([*jobs, *LARGER[:-1], *ASIC, *LARGER, *ROUTED_LARGE]))

@@ -39,7 +39,7 @@ module bincurve_split_adder #(
     end
   endgenerate
 
-  assign sum_o[W-1-:TOP] = a_i[W-1-:TOP] + b_i[W-1-:TOP] + TOP'(carry);
+  assign sum_o[W-1-:TOP] = a_i[W-1-:TOP] + b_i[W-1-:TOP] + {{(TOP - 1) {1'b0}}, carry};
 
   bincurve_twinned #(.W(2 * LOWER), .CHECKED(CHECKED)) u_parts (
       .clk_i, .clear_i(1'b0), .load_i(1'b1), .d_i({gives_d, passes_d}), .q_o({gives_q, passes_q}), .upset_o
