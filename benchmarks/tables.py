@@ -85,7 +85,7 @@ ROUTED_LARGE = [
     Job(preset, target="ecp5") for preset in ("fastest", "llecc", "fewest-cycles", "pdpa")
 ]
 
-# The largest designs, on a field at which all of them route.
+# The largest designs, on a field that is small enough to route them quickly.
 ROUTED_DEGREE = 41
 ROUTED_SMALLER = [
     Job(preset, ROUTED_DEGREE, target="ecp5")

@@ -51,8 +51,10 @@ def _by_traces(context: Context) -> Algorithm:
             same["root_is_right"] = (half + other).named("root_error")
     status: dict[str, Cases] = {"invalid": tuple({flag: False} for flag in (*flags, *traced))}
     if context.check_result:
-        # With the cofactor 2, Tr(a) is 1, and so must Tr(x^2) be.
-        status["fault"] = tuple({flag: domain.h == 2} for flag in (*again, *same))
+        # With the cofactor 2 the one flag is "Tr(x^2) is 0", which must be false, as Tr(a) is 1.
+        # With the cofactor 4 every flag must be true.
+        when_faulty = domain.h == 2
+        status["fault"] = tuple({flag: when_faulty} for flag in (*again, *same))
         flags, traced = flags | same, traced | again
     parities = dict.fromkeys(traced, Mask("trace", domain.field.trace_mask))
     return Algorithm(graph, {"x": x, "y": y}, flags | traced, status, parities=parities)
