@@ -54,7 +54,8 @@ def test_tiny(options, most_luts, most_rams, generate):
     ("preset", "curve", "options", "limit"),
     [
         ("fast", "B-163", {"operations": "base"}, 10_500),
-        ("fastest", "B-163", {"operations": "base"}, 42_000),
+        ("fastest", "B-163", {"operations": "base"}, 37_000),
+        ("fastest", "K-163", {"method": "tau"}, 38_000),
         ("fast", "K-163", {"method": "tau"}, 11_000),
     ],
 )

@@ -23,6 +23,7 @@ from bincurve.formats import cavp, manifest
 from bincurve.interface.answers import Operands
 from bincurve.interface.operations import BASE, MULTIPLY
 from bincurve.ir.evaluate import Numbers, evaluate, status_of
+from bincurve.machine import parts
 
 FIVE, SEVEN = (5, 2, 0), (7, 1, 0)
 KOBLITZ = [prime_order_curve(FIVE, a, 1) for a in (0, 1)]
@@ -47,14 +48,16 @@ def test_the_comb_on_every_scalar(curve):
     scalars = [Operands(k) for k in range(1 << curve.m)]
     assert_computes(BASE, curve, scalars, unrolls=True, table_points=12)
     assert_computes(BASE, curve, scalars, randomize=True, table_points=4)
+    assert_computes(BASE, curve, scalars, in_place=True, table_points=4)
 
 
+@pytest.mark.parametrize("in_place", [False, True])
 @pytest.mark.parametrize("a", [0, 1])
-def test_tau_adic_on_every_scalar_and_every_kind_of_point(a):
+def test_tau_adic_on_every_scalar_and_every_kind_of_point(a, in_place):
     curve = prime_order_curve(SEVEN, a, 1)
     some = [*curve._group.small_order_points().values(), *Random(a).sample(points(curve._group), 8)]
     requests = [Operands(k, point) for k in range(128) for point in some]
-    assert_computes(MULTIPLY, curve, requests, method=Method.TAU)
+    assert_computes(MULTIPLY, curve, requests, method=Method.TAU, in_place=in_place)
 
 
 @pytest.mark.parametrize(
@@ -128,6 +131,16 @@ def test_rounds_so_short_that_the_table_runs_on(generate):
     options = {"multipliers": 8, "stages": 0, "powers": 0, "method": "tau"}
     assert_verifies(generate(KOBLITZ[0], "fastest", **options))
     assert_verifies(generate(prime_order_curve((9, 1, 0), 0, 1), "fastest", **options))
+
+
+@pytest.mark.parametrize("options", [{"method": "tau"}, {"operations": "base"}], ids=str)
+def test_steps_on_a_point_share_the_direct_datapaths_logic(options):
+    def sums_and_squarers(**options):
+        machine = bincurve.Design("K-163", "fastest", **options)._spec.core.plan.machine
+        return len(machine.of_kind(parts.Sum) + machine.of_kind(parts.Power))
+
+    # With logic of its own for each step, either has more than twice the ladder's.
+    assert sums_and_squarers(**options) <= 1.7 * sums_and_squarers()
 
 
 def test_a_larger_table_takes_fewer_cycles():

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from bincurve.algebra.affine import Point
 from bincurve.algebra.domain import Domain
 from bincurve.algorithms.context import Context
-from bincurve.algorithms.digit_loop import run_rounds
+from bincurve.algorithms.digit_loop import assigned, picked, run_rounds
 from bincurve.algorithms.unified import XZST, Addend, Law
 from bincurve.errors import Unsupported
-from bincurve.ir.algorithm import Algorithm, Table
+from bincurve.ir.algorithm import Algorithm, Loop, Table
 from bincurve.ir.recoders import Comb
 
 _MOST_TABLES = 8
@@ -62,6 +62,39 @@ def _table(context: Context, law: Law) -> tuple[Comb, Table]:
     raise Unsupported("G has so small an order that every table would hold infinity")
 
 
+def _columns(context: Context, law: Law, comb: Comb, start: XZST) -> tuple[XZST, Loop | None]:
+    def column(p: XZST, addends: Sequence[Addend]) -> XZST:
+        with law.graph.routine("doublings"):
+            p = law.double(p)
+        with law.graph.routine("additions"):
+            for addend in addends:
+                p = law.add(p, addend)
+        return p
+
+    return run_rounds(context, start, comb.columns, comb.tables, column, affine=True)
+
+
+def _columns_in_place(
+    context: Context, law: Law, comb: Comb, start: XZST
+) -> tuple[XZST, Loop | None]:
+    """Each round doubles last, and the last column, which needs no doubling, follows the loop."""
+    graph = law.graph
+
+    def additions(p: XZST, addends: Sequence[Addend]) -> XZST:
+        with graph.routine("additions"):
+            for addend in addends:
+                p = assigned(law.add(p, addend))
+        return p
+
+    def column(p: XZST, addends: Sequence[Addend]) -> XZST:
+        with graph.routine("doublings"):
+            return law.double(additions(p, addends))
+
+    p, loop = run_rounds(context, start, comb.columns - 1, comb.tables, column, affine=True)
+    last_digits = range(comb.count - comb.tables, comb.count)
+    return additions(p, [picked(graph, digit, affine=True) for digit in last_digits]), loop
+
+
 def fixed_base(context: Context) -> Algorithm:
     domain, graph = context.domain, context.new_graph()
     if context.parametric:
@@ -71,22 +104,14 @@ def fixed_base(context: Context) -> Algorithm:
     law = Law(graph, context)
     comb, table = _table(context, law)
 
-    # Each round doubles first, so the offset is halved once for each, and once more for F.
+    # The offset is halved once for each doubling, and once more for F.
+    in_place = context.in_place and comb.columns > 2
+    doublings = comb.columns - 1 if in_place else comb.columns
     offset = (1 << comb.count * comb.teeth) - 1
-    first = domain.group.multiply(
-        offset * pow(2, -comb.columns - 1, domain.n) % domain.n, domain.base
-    )
+    first = domain.group.multiply(offset * pow(2, -doublings - 1, domain.n) % domain.n, domain.base)
     start = law.from_affine(*map(graph.constant, first)) if first else law.infinity
     if context.randomize:
         start = law.scaled(start, graph.input("entropy"))
 
-    def column(p: XZST, addends: Sequence[Addend]) -> XZST:
-        with graph.routine("doublings"):
-            p = law.double(p)
-        with graph.routine("additions"):
-            for addend in addends:
-                p = law.add(p, addend)
-        return p
-
-    end, loop = run_rounds(context, start, comb.columns, comb.tables, column, affine=True)
+    end, loop = (_columns_in_place if in_place else _columns)(context, law, comb, start)
     return Algorithm(graph, *law.finish(end), loop, table=table)

@@ -30,6 +30,7 @@ class Context:
     mixed_addition: bool = True  # double-and-add knows that P is affine
     affine_result: bool = True
     unrolls: bool = False  # rounds that take digits are written out, one after the other
+    in_place: bool = False  # every step on a point leaves it in the loop's variables
     sums_cost_a_product: bool = False  # unless one of the terms is a product
     table_points: int = 128  # the most, for the comb
     recoder_steps: int = 4  # of the tau-adic expansion, in each cycle

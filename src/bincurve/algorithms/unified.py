@@ -30,6 +30,18 @@ class XZST(NamedTuple):
         return XZST(*(value.named(n + suffix) for n, value in zip("XZST", self, strict=True)))
 
 
+def either(flag: str, then: XZST, otherwise: XZST) -> XZST:
+    graph = then.x.graph
+
+    def choose(a: Value, b: Value) -> Value:
+        # A datapath can mask a word when a flag is clear, but need not hold a zero to choose.
+        if a is graph.zero and b is not a:
+            return graph.choose(flag, b, a) + b
+        return a if a is b else graph.choose(flag, a, b)
+
+    return XZST(*map(choose, then, otherwise))
+
+
 class Addend(NamedTuple):
     """A second operand. x is cX and z is Z/c, so that for an affine point they are x and 1."""
 

@@ -54,6 +54,8 @@ def evaluate(algorithm: Algorithm, algebra: Algebra[E, C]) -> Outcome[E, C]:
                 return algebra.input(value.label)
             case Op.CONSTANT:
                 return algebra.constant(value.number)
+            case Op.ASSIGNED:
+                return args[0]
             case Op.ADD:
                 return algebra.add(*args)
             case Op.MUL:

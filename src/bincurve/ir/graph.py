@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -23,6 +23,7 @@ class Op(Enum):
     CARRIED = auto()  # a loop variable as a round begins
     FINAL = auto()  # a loop variable after the last round
     INITIAL = auto()  # a loop variable's first value, as a copy of its own
+    ASSIGNED = auto()  # its first argument, once a loop variable holds it; it waits for the others
     ADD = auto()
     MUL = auto()
     POWER = auto()  # x^(2^number)
@@ -134,6 +135,17 @@ class Graph:
 
     def final(self, variable: str) -> Value:
         return self.node(Op.FINAL, label=variable).named(variable)
+
+    def assign(self, values: Mapping[str, Value], after: Iterable[Value] = ()) -> list[Value]:
+        """The same values, put into these loop variables all at once, and not before `after`.
+
+        Steps that each start from the variables can then share one piece of logic.
+        """
+        awaited = (*values.values(), *after)
+        return [
+            self.node(Op.ASSIGNED, value, *awaited, label=variable)
+            for variable, value in values.items()
+        ]
 
     def add(self, a: Value, b: Value) -> Value:
         if a.is_constant and b.is_constant:

@@ -26,6 +26,9 @@ class Timeline:
         if note:
             self._notes[cycle].append(note)
 
+    def is_set(self, cycle: int, name: str) -> bool:
+        return name in self._settings.get(cycle, ())
+
     def has_note(self, cycle: int) -> bool:
         return cycle in self._notes
 

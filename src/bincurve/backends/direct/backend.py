@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bincurve.algebra.basis import POLYNOMIAL
 from bincurve.algorithms.context import Method, algorithm_for
 from bincurve.backends.direct import binding
-from bincurve.backends.direct.timing import Resources
+from bincurve.backends.direct.timing import STRAIGHT_LINE_MULTIPLIERS, Resources
 from bincurve.backends.protocol import Core, Request
 from bincurve.backends.scheduled import multipliers, residue_unit
 from bincurve.backends.scheduled.core import assemble
@@ -63,6 +63,7 @@ class Direct:
             mixed_addition=settings.combined,
             affine_result=settings.affine,
             recoder_steps=_RECODER_STEPS,
+            in_place=settings.multipliers <= STRAIGHT_LINE_MULTIPLIERS,
         )
 
         algorithms = {MULTIPLY: algorithm_for(MULTIPLY, context)}

@@ -5,10 +5,11 @@ outside the loop, is one unit that raises to the powers 2^s.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
-from bincurve.errors import Unschedulable
+from bincurve.backends.direct.digits import Digits
 from bincurve.ir.algorithm import Algorithm
 from bincurve.ir.graph import Op, Value
 from bincurve.machine.parts import TABLE_DELAY, MultiplierUnit
@@ -16,7 +17,7 @@ from bincurve.machine.powers import passes
 from bincurve.machine.program import FIRST_KEY_CYCLE, FLAG_TO_CONTROL, FLAG_TO_STATUS
 
 # Straight-line code must not set the clock: it chains no more linear steps than a round does.
-_LONGEST_CHAIN = 2
+LONGEST_CHAIN = 2
 # Nor does it gain from more multipliers than this, and each that it uses needs multiplexers.
 STRAIGHT_LINE_MULTIPLIERS = 3
 
@@ -49,15 +50,16 @@ class Timing:
         self.latency = resources.unit.latency
         self.tasks: list[Task] = []
         self.born: dict[Value, int] = {}
-        self._chain: Counter[Value] = Counter()
+        self.chain: Counter[Value] = Counter()  # linear steps behind each value, in its cycle
         self._late: set[Value] = set()  # too late in its cycle to feed a multiplier
         self._products: Counter[int] = Counter()
         self._powers: set[int] = set()
+        self._assigned = 0  # when the loop's variables last took new values
         self._inverting: set[Value] = set()  # the values that are raised to long powers
 
         # The checks must read these from their registers, and no sooner than the seal does.
         results = algorithm.results.values() if algorithm.is_checked else ()
-        self._sealed = {value for value in results if value.op is not Op.INPUT}
+        self.sealed = {value for value in results if value.op is not Op.INPUT}
 
         before, body, after = algorithm.sections()
         self._straight(before, 0)
@@ -67,9 +69,11 @@ class Timing:
             ready = max([algorithm.table.recoder.cycles, *self.cell_writes.values()])
             self.start = max(self.start, ready + TABLE_DELAY)
         self._round(body)
-        self.end = max(map(self._settled, algorithm.updates.values()), default=self.start)
-        self.digit_starts = self._digit_starts(body)
+        self.end = self._assigned = self._settled(algorithm.updates.values())
+        self.digits = Digits(self.start, self.end)
+        self.digits.place_round(self._first_uses(Op.ROUND_LOOKUP))
         self._straight(after, self.end)
+        self.digits.place_after(self._first_uses(Op.LOOKUP))
         self.release = max(
             self.end,
             *(self.seal_cycle(value) for value in algorithm.results.values()),
@@ -78,12 +82,22 @@ class Timing:
 
     def seal_cycle(self, value: Value) -> int:
         """Of a result; for any other value, the cycle in which it is born."""
-        return self.born.get(value, 0) + (value in self._sealed)
+        return self.born.get(value, 0) + (value in self.sealed)
 
-    @property
-    def table_stops(self) -> bool:
-        """At the digit after the rounds. Very short rounds ask ahead, and so run on past it."""
-        return self.digit_starts[-1] - TABLE_DELAY > self.start
+    def reads(self, task: Task) -> list[tuple[Value, int]]:
+        """Each argument, and its cycle. A serial multiplier takes its second a cycle late."""
+        if task.op is Op.MUL and self.resources.unit.serial:
+            return [(task.args[0], task.cycle), (task.args[1], task.cycle + 1)]
+        return [(arg, task.cycle) for arg in task.args]
+
+    def after_loop(self, lookup: Value) -> int:
+        """How many digits lie between the rounds' and this one."""
+        loop = self.algorithm.loop
+        assert loop
+        return lookup.number - loop.rounds * loop.digits
+
+    def in_round(self, cycle: int) -> bool:
+        return self.start <= cycle < self.end
 
     def _write_cells(self) -> dict[tuple[int, str], int]:
         """The cycle of each; a column takes one in a cycle."""
@@ -96,48 +110,55 @@ class Timing:
             cycles[cell] = next(t for t in count(self.born.get(value, 0)) if t not in taken)
         return cycles
 
-    def _digit_starts(self, body: list[Value]) -> list[int]:
-        """When the table first shows each digit of a round, and then the next round's first.
+    def _first_uses(self, lookup: Op) -> list[int]:
+        """Of each digit that lookups of this kind read, in order."""
+        first: dict[int, int] = {}
+        for task in self.tasks:
+            for word in (arg for arg in task.args if arg.op is lookup):
+                first[word.number] = min(task.cycle, first.get(word.number, task.cycle))
+        return [first[digit] for digit in sorted(first)]
 
-        From here on a word of the table counts as born in the last cycle that shows it.
-        """
-        lookups = [value for value in body if value.op is Op.ROUND_LOOKUP]
-        if not lookups:
-            return []
-        starts: list[int] = []
-        for digit in sorted({value.number for value in lookups}):
-            words = {value for value in lookups if value.number == digit}
-            starts.append(min(task.cycle for task in self.tasks if words.intersection(task.args)))
-        # The round before must be the one that asks for it.
-        starts[0] = min(starts[0], self.start + TABLE_DELAY)
-        starts.append(starts[0] + self.end - self.start)
-        if starts != sorted(set(starts)):
-            raise Unschedulable("a round needs two points of its table in one cycle")
-        self.born |= {value: starts[value.number + 1] - 1 for value in lookups}
-        return starts
-
-    def _settled(self, update: Value) -> int:
-        """The first cycle that can take the update as the next round's operand."""
-        cycle = self.born[update]
+    def _settled(self, values: Iterable[Value]) -> int:
+        """The first cycle in which the loop's variables can show these values."""
         by_value = {task.value: task for task in self.tasks}
 
-        def needs_no_control(value: Value) -> bool:
+        def needs_no_control(value: Value, cycle: int) -> bool:
             task = by_value.get(value)
             if task is None or self.born[value] < cycle:
                 return True
             if task.op is Op.MUL:
                 return self.latency > 0
-            return task.op is not Op.CHOICE and all(map(needs_no_control, task.args))
+            return task.op is not Op.CHOICE and all(needs_no_control(a, cycle) for a in task.args)
 
-        return cycle if cycle > self.start and needs_no_control(update) else cycle + 1
+        def settled(value: Value) -> int:
+            cycle = self.born.get(value, 0)
+            return max(self._assigned + 1, cycle if needs_no_control(value, cycle) else cycle + 1)
+
+        return max(map(settled, values), default=self._assigned)
+
+    def _assign(self, value: Value) -> None:
+        awaited = value.args[1:]
+        companion = next((v for v in self.born if v.op is value.op and v.args[1:] == awaited), None)
+        if not companion:
+            self._assigned = self._settled(awaited)
+        self.born[value] = self.born[companion] if companion else self._assigned
+        self.chain[value] = self._chain_of_variable
+
+    @property
+    def _chain_of_variable(self) -> int:
+        """A variable may show a sum of products that have only just arrived."""
+        return 1 if self.latency > 0 else 0
 
     def _round(self, body: list[Value]) -> None:
         products = sum(value.op is Op.MUL for value in body)
         in_one_cycle = self.latency == 0 and products <= self.resources.multipliers
         self._late.clear()
+        self._assigned = self.start
         for value in self._by_urgency(body, {value: value.args for value in body}):
             if value.op in (Op.CARRIED, Op.ROUND_LOOKUP):
                 self.born[value] = self.start
+            elif value.op is Op.ASSIGNED:
+                self._assign(value)
             elif value.op is Op.MUL:
                 self._multiply(value, self.start, self.resources.multipliers)
             else:
@@ -150,11 +171,14 @@ class Timing:
         needs = self._split_powers(values)
         self._inverting = {v.args[0] for v in values if v.op is Op.POWER and v.number > 1}
         for value in self._by_urgency(list(needs), needs):
-            if value.op in (Op.INPUT, Op.FINAL):
+            if value.op is Op.INPUT:
                 self.born[value] = floor
-                self._chain[value] = 1 if value.op is Op.FINAL and self.latency > 0 else 0
+            elif value.op is Op.FINAL:
+                self.born[value], self.chain[value] = floor, self._chain_of_variable
+            elif value.op is Op.ASSIGNED:
+                self._assign(value)
             elif value.op is Op.LOOKUP:
-                self.born[value] = self.digit_starts[-1]
+                self.born[value] = self.digits.soonest(self.after_loop(value))
             elif value.op is Op.MUL:
                 self._multiply(value, floor)
             elif value.op is Op.POWER:
@@ -197,7 +221,7 @@ class Timing:
 
     def _ready(self, args: tuple[Value, ...], floor: int) -> int:
         cycle = max(floor, *map(self.seal_cycle, args))
-        too_long = any(self._chain[arg] >= _LONGEST_CHAIN for arg in self._fresh(args, cycle))
+        too_long = any(self.chain[arg] >= LONGEST_CHAIN for arg in self._fresh(args, cycle))
         return cycle + 1 if too_long else cycle
 
     def _multiply(self, value: Value, floor: int, most: int = STRAIGHT_LINE_MULTIPLIERS) -> None:
@@ -227,7 +251,7 @@ class Timing:
             return
         self._powers.add(cycle)
         self._add(Task(value, Op.POWER, (lesser,), cycle, shift, shared=True))
-        self._chain[value] = _LONGEST_CHAIN
+        self.chain[value] = LONGEST_CHAIN
         if not self.resources.power_feeds_multiplier:
             self._late.add(value)
 
@@ -235,6 +259,6 @@ class Timing:
         fresh = self._fresh(task.args, task.cycle)
         self.tasks.append(task)
         self.born[task.value] = task.cycle
-        self._chain[task.value] = 1 + max((self._chain[arg] for arg in fresh), default=0)
+        self.chain[task.value] = 1 + max((self.chain[arg] for arg in fresh), default=0)
         if self._late.intersection(fresh):
             self._late.add(task.value)

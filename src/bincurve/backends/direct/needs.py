@@ -1,0 +1,98 @@
+"""What the circuit must deliver, and the ways in which it does so at present."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from bincurve.backends.direct.circuit import Part
+from bincurve.backends.direct.router import Router, Span, Way
+from bincurve.backends.direct.timing import Task
+from bincurve.ir.graph import Value
+from bincurve.machine import parts
+
+
+class Need(ABC):
+    def __init__(self, router: Router, cycle: int, *values: Value) -> None:
+        self.router, self.cycle, self.values = router, cycle, values
+        self.ways: list[Way] = []
+        self.parts: list[Part] = []
+
+    @abstractmethod
+    def route(self) -> None:
+        """Takes the cheapest ways that are free."""
+
+    def take(self, way: Way) -> None:
+        used = [step.part for step in way.walk()]
+        self.router.circuit.use(used)
+        self.router.take(way.holds)
+        self.ways.append(way)
+        self.parts += used
+
+    def rip_up(self) -> list[Way]:
+        ways = self.ways
+        self.router.circuit.release(self.parts)
+        for way in ways:
+            self.router.give_back(way.holds)
+        self.ways, self.parts = [], []
+        return ways
+
+
+class Feed(Need):
+    """A value at a multiplexer."""
+
+    def __init__(self, router: Router, multiplexer: Part, value: Value, cycle: int) -> None:
+        super().__init__(router, cycle, value)
+        self._multiplexer = multiplexer
+
+    def route(self) -> None:
+        self.take(self.router.into(self._multiplexer, self.values[0], self.cycle))
+
+
+class Flag(Need):
+    """A value at a test."""
+
+    def __init__(self, router: Router, name: str) -> None:
+        algorithm = router.timing.algorithm
+        value = algorithm.flags[name]
+        super().__init__(router, router.timing.born[value], value)
+        self.name = name
+        self._kind = parts.ParityTest if name in algorithm.parities else parts.ZeroTest
+
+    def route(self) -> None:
+        self.take(self.router.test(self._kind, self.name, self.values[0], self.cycle))
+
+
+class Product(Need):
+    """Two values at a multiplier, which may be any of its `choices`."""
+
+    def __init__(self, router: Router, task: Task, choices: Sequence[Part]) -> None:
+        super().__init__(router, task.cycle, *task.args)
+        self.task, self.choices = task, choices
+        born = router.timing.born[task.value]
+        router.spans[task.value].insert(0, Span(choices[0], born, born))
+
+    @property
+    def multiplier(self) -> Part:
+        return self.router.spans[self.task.value][0].part
+
+    @multiplier.setter
+    def multiplier(self, part: Part) -> None:
+        spans = self.router.spans[self.task.value]
+        spans[0] = spans[0]._replace(part=part)
+
+    def overlaps(self, other: "Product") -> bool:
+        interval = self.router.timing.resources.unit.interval
+        return other.router is self.router and abs(other.cycle - self.cycle) < interval
+
+    def route(self) -> None:
+        router, sides = self.router, self.multiplier.sources
+        reads = router.timing.reads(self.task)
+        orders = [sides] if router.timing.resources.unit.serial else [sides, sides[::-1]]
+        tried = [
+            ([router.into(side, *read) for side, read in zip(order, reads, strict=True)], order)
+            for order in orders
+        ]
+        (first, second), order = min(tried, key=lambda each: sum(way.cost for way in each[0]))
+        self.take(first)
+        if second.cost or any(a.clashes(b) for a in first.holds for b in second.holds):
+            second = router.into(order[1], *reads[1])
+        self.take(second)
