@@ -143,6 +143,11 @@ def test_steps_on_a_point_share_the_direct_datapaths_logic(options):
     assert sums_and_squarers(**options) <= 1.7 * sums_and_squarers()
 
 
+def test_the_tau_adic_table_is_built_within_one_lut_ram():
+    design = bincurve.Design("K-163", "fast", method="tau", fabric="lut4")
+    assert design._spec.core.plan.machine.words <= 16
+
+
 def test_a_larger_table_takes_fewer_cycles():
     designs = (bincurve.Design("sect113r1", operations="base", table=n) for n in (8, 64, 256))
     few, more, most = (design._spec.core.cycles(BASE) for design in designs)

@@ -46,6 +46,8 @@ def with_fewest_products(law: Law, p: XZST, mu: int) -> Points:
         total = law.add(right[0].frobenius(2), addend if left[1] == right[1] else -addend)
         return total, right[1]
 
+    # This one first, since V2 is not needed as it is after it. Then 16 words suffice.
+    last = plus_tau_squared(v[2], minus(v[1]))
     entries = [
         v[3],
         minus(plus_tau_squared(v[1], v[2])),
@@ -54,7 +56,7 @@ def with_fewest_products(law: Law, p: XZST, mu: int) -> Points:
         v[1],
         v[2],
         minus(v[4]),
-        plus_tau_squared(v[2], minus(v[1])),
+        last,
     ]
     return Points(entries, _remainders(law, law.infinity, p, mu))
 

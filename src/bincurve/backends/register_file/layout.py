@@ -92,7 +92,11 @@ class _Layout(ABC):
         plan, algorithm = self.plan, self.plan.algorithm
         needed = self._roots([*algorithm.results.values(), *algorithm.flags.values()])
         rest = [root for root in needed if root not in placed]
-        order = rest if in_order else straight.by_urgency(plan, rest)
+        # The recoder hides a table's time. Built as written, it keeps far fewer values alive.
+        cells = set(plan.cells.values())
+        after_table = max((n + 1 for n, root in enumerate(rest) if root in cells), default=0)
+        table, others = rest[:after_table], rest[after_table:]
+        order = table + (others if in_order else straight.by_urgency(plan, others))
         straight.place_all(plan, self.router, order, in_order=in_order)
         self.end = straight.release(plan, self.router)
 
@@ -130,8 +134,11 @@ class _Layout(ABC):
                 timeline.note(claim.cycle, f"read {claim.value}")
         for (entry, column), root in self.plan.cells.items():
             (port,) = self.plan.machine.of_kind(parts.TableWrite)
-            setting = 4 * entry + COLUMNS.index(column)
-            timeline.set(self.router.written[root], port.name, setting, f"to entry {entry}")
+            cycle = self.router.written[root]
+            if self.plan.table and self.plan.table.write_delay:
+                timeline.set(cycle, port.sources[0])
+                cycle += self.plan.table.write_delay
+            timeline.set(cycle, port.name, 4 * entry + COLUMNS.index(column), f"to entry {entry}")
         ports = {node.name for node in self.plan.machine.of_kind(parts.Input)}
         taken = (claim.cycle for claim in self.router.claims.values() if claim.node in ports)
         timeline.set(max(taken, default=0), ACCEPT)

@@ -187,9 +187,15 @@ def with_table(machine: Machine, table: points.Table) -> Machine:
     """A pipelined multiplier reads it as an operand. A serial one has time to store each word."""
     name, (write,) = table.recoder.name, machine.of_kind(WritePort)
     added: list[Node] = [Table(name, digits=table.recoder.count)]
+    is_serial = machine.of_kind(Multiplier)[0].unit.serial
     if table.cells:
-        added.append(TableWrite(f"{name}_write", write.sources, table=name))
-    if machine.of_kind(Multiplier)[0].unit.serial:
+        written = write.sources
+        if not is_serial:
+            # The write path sets the clock, and must not grow by the wires to the table's RAMs.
+            added.append(Register(f"{name}_word", written))
+            written = (f"{name}_word",)
+        added.append(TableWrite(f"{name}_write", written, table=name))
+    if is_serial:
         total = machine.nodes["result"]
         added.append(Select(f"{name}_term", (name,), gated=True))
         added.append(replace(total, sources=(*total.sources, f"{name}_term")))

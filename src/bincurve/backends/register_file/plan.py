@@ -34,7 +34,11 @@ class Plan:
         self.cells = self._cell_roots()
         table = self.algorithm.table
         cells = list(self.cells.values())
-        self.table = TableUse(table.recoder.name, table.recoder.cycles, cells) if table else None
+        self.table: TableUse | None = None
+        if table:
+            ports = self.machine.of_kind(parts.TableWrite)
+            delay = sum(isinstance(self.machine.nodes[p.sources[0]], parts.Register) for p in ports)
+            self.table = TableUse(table.recoder.name, table.recoder.cycles, cells, delay)
         self._store_shared_values()
         pending = sorted(self.stored, key=lambda value: value.index)
         fitted: dict[Value, set[Value]] = {}
@@ -83,8 +87,13 @@ class Plan:
     def in_order(self, roots: list[Value]) -> list[Value]:
         """The roots as the algorithm wrote them, each after those that it reads."""
         ordered: dict[Value, None] = {}
-        wanted = set(roots)
-        for goal in sorted(roots, key=lambda value: value.index):
+        wanted, cells = set(roots), set(self.cells.values())
+
+        def position(root: Value) -> int:
+            is_copy_for_table = root.op is Op.INITIAL and root in cells
+            return root.args[0].index if is_copy_for_table else root.index
+
+        for goal in sorted(roots, key=position):
             stack = [goal]
             while stack:
                 lacking = [v for v in self.reads(stack[-1]) if v in wanted and v not in ordered]

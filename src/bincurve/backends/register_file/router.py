@@ -32,6 +32,7 @@ class TableUse(NamedTuple):
     name: str
     ready: int  # the cycle from which its digits can be read
     cells: Sequence[Value]
+    write_delay: int  # 1 if a cell passes a register on its way in
 
 
 Request = tuple[Value, str, int]
@@ -183,7 +184,8 @@ class Router:
         table = self.table
         if not (table and table.name == name and value.op is Op.LOOKUP and self._is_open(value)):
             return False
-        return cycle >= max([table.ready, *(self.written[cell] for cell in table.cells)])
+        stored = (self.written[cell] + table.write_delay for cell in table.cells)
+        return cycle >= max([table.ready, *stored])
 
     def _is_known(self, condition: str, cycle: int) -> bool:
         if self.period and condition in KEY_CONDITIONS:

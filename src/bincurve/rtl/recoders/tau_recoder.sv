@@ -3,7 +3,7 @@
 // edge that takes start_i.
 //
 // The divider gives k's expansion in bits, STEPS a cycle. Bit M + i is folded onto bit i, and a
-// small carry p + q phi turns those digits into signs.
+// small carry p + q phi turns those digits into signs. Neither p nor q ever leaves -3 to 3.
 //
 // If CHECKED, it then starts again from its copy of k, and compares, until stop_i.
 module bincurve_tau_recoder #(
@@ -27,15 +27,25 @@ module bincurve_tau_recoder #(
   localparam int COUNT_W = $clog2(LEAD + SIGN_CYCLES);
   localparam int HISTORY = LEAD * STEPS;
 
+  // In gates, which synthesis merges from step to step. With `+` it would build a carry chain for each.
+  function automatic logic [2:0] sum(input logic [2:0] a, input logic [2:0] b, input logic carry_in);
+    logic carry;
+    carry = carry_in;
+    for (int i = 0; i < 3; i++) begin
+      sum[i] = a[i] ^ b[i] ^ carry;
+      carry = a[i] == b[i] ? a[i] : carry;
+    end
+  endfunction
+
   logic [M-1:0] k_q;
   logic [M-2:0] even_half;
   logic [HISTORY-1:0] history_q;  // in the cycle of the signs from n on, bit i is bit n + i
   logic [STEPS*SIGN_CYCLES-1:0] minus_q;
-  logic [STEPS-1:0] bits, minus, stored;
+  logic [STEPS-1:0] bits, minus, stored, remade_q, stored_q;
   logic [COUNT_W-1:0] count_q;  // from -LEAD
-  logic [3:0] p_q, q_q, p, q, folded, carried;
+  logic [2:0] p_q, q_q, p, q, folded, carried;
   logic running_q, again_q, was_even_q, bit0_twin_q, differs_q, signing, ends, is_even, is_first;
-  logic again_upset, unused_bits;
+  logic low, again_upset, unused_bits;
 
   assign signing = running_q && int'(count_q) < SIGN_CYCLES;
   assign is_first = count_q == '0;
@@ -48,14 +58,14 @@ module bincurve_tau_recoder #(
   );
 
   always_comb begin
-    {p, q} = is_first ? {is_even ? 4'(-MU) : 4'(MU), 4'd0} : {p_q, q_q};
+    {p, q} = is_first ? {is_even ? 3'(-MU) : 3'(MU), 3'd0} : {p_q, q_q};
     for (int step = 0; step < STEPS; step++) begin
-      folded = history_q[M+1+step] ? 4'(MU) : 4'd0;
-      if (int'(count_q) * STEPS + step + 1 < M) folded = folded + {3'd0, history_q[1+step]};
-      if (int'(count_q) * STEPS + step + 1 == M) folded = folded + {3'd0, is_even};
+      low = int'(count_q) * STEPS + step + 1 < M && history_q[1+step];
+      if (int'(count_q) * STEPS + step + 1 == M) low = is_even;
+      folded = history_q[M+1+step] ? (low ? 3'(MU + 1) : 3'(MU)) : 3'(low);
       minus[step] = !(p[1] ^ q[0] ^ folded[0]);
-      carried = {p[3], p[3:1]} + {3'd0, minus[step]};
-      {p, q} = {carried - q + folded, carried};
+      carried = sum({p[2], p[2:1]}, '0, minus[step]);
+      {p, q} = {sum(carried, sum(folded, ~q, 1'b1), 1'b0), carried};
     end
   end
 
@@ -87,6 +97,7 @@ module bincurve_tau_recoder #(
     else if (running_q) count_q <= count_q + 1'b1;
 
     running_q <= !wipe_i && (start_i || (running_q && !stop_i && (CHECKED || !ends)));
-    differs_q <= !wipe_i && !start_i && (differs_q || again_upset || (signing && again_q && minus != stored));
+    {remade_q, stored_q} <= signing && again_q && !wipe_i && !start_i ? {minus, stored} : '0;
+    differs_q <= !wipe_i && !start_i && (differs_q || again_upset || remade_q != stored_q);
   end
 endmodule
