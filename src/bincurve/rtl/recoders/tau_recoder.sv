@@ -3,7 +3,7 @@
 // edge that takes start_i.
 //
 // The divider gives k's expansion in bits, STEPS a cycle. Bit M + i is folded onto bit i, and a
-// small carry p + q phi turns those digits into signs. Neither p nor q ever leaves -3 to 3.
+// small carry p + q phi turns those digits into signs. Neither p nor q ever leaves -4 to 3.
 //
 // If CHECKED, it then starts again from its copy of k, and compares, until stop_i.
 module bincurve_tau_recoder #(
@@ -26,8 +26,9 @@ module bincurve_tau_recoder #(
   localparam int SIGN_CYCLES = (SIGNS + STEPS - 1) / STEPS;
   localparam int COUNT_W = $clog2(LEAD + SIGN_CYCLES);
   localparam int HISTORY = LEAD * STEPS;
+  localparam int LAST = STEPS - 1;
 
-  // In gates, which synthesis merges from step to step. With `+` it would build a carry chain for each.
+  // In gates: for `+`, synthesis would build a carry chain, which is slower at this size.
   function automatic logic [2:0] sum(input logic [2:0] a, input logic [2:0] b, input logic carry_in);
     logic carry;
     carry = carry_in;
@@ -43,9 +44,9 @@ module bincurve_tau_recoder #(
   logic [STEPS*SIGN_CYCLES-1:0] minus_q;
   logic [STEPS-1:0] bits, minus, stored, remade_q, stored_q;
   logic [COUNT_W-1:0] count_q;  // from -LEAD
-  logic [2:0] p_q, q_q, p, q, folded, carried;
+  logic [2:0] p_q, q_q;
   logic running_q, again_q, was_even_q, bit0_twin_q, differs_q, signing, ends, is_even, is_first;
-  logic low, again_upset, unused_bits;
+  logic again_upset, unused_bits;
 
   assign signing = running_q && int'(count_q) < SIGN_CYCLES;
   assign is_first = count_q == '0;
@@ -57,17 +58,33 @@ module bincurve_tau_recoder #(
       .clk_i, .wipe_i, .load_i(start_i || ends), .divide_i(running_q), .k_i({even_half, 1'b0}), .bits_o(bits)
   );
 
-  always_comb begin
-    {p, q} = is_first ? {is_even ? 3'(-MU) : 3'(MU), 3'd0} : {p_q, q_q};
-    for (int step = 0; step < STEPS; step++) begin
-      low = int'(count_q) * STEPS + step + 1 < M && history_q[1+step];
-      if (int'(count_q) * STEPS + step + 1 == M) low = is_even;
-      folded = history_q[M+1+step] ? (low ? 3'(MU + 1) : 3'(MU)) : 3'(low);
-      minus[step] = !(p[1] ^ q[0] ^ folded[0]);
-      carried = sum({p[2], p[2:1]}, '0, minus[step]);
-      {p, q} = {sum(carried, sum(folded, ~q, 1'b1), 1'b0), carried};
+  // An even p means a minus, which adds 1 to p and to q. Left to the next step, that is only a carry
+  // into its sum. The edges keep each step one six-input LUT deep; the mapper alone makes it two.
+  genvar step;
+  generate
+    for (step = 0; step < STEPS; step++) begin : g_step
+      localparam int BEFORE = step - 1;
+
+      logic [2:0] last_p, last_q, folded, addend, p, q;
+      logic low_lut, low;
+
+      if (step == 0) begin : g_first
+        assign {last_p, last_q} = is_first ? {is_even ? 3'(-MU) : 3'(MU), 3'd0} : {p_q, q_q};
+      end else begin : g_later
+        assign {last_p, last_q} = {g_step[BEFORE].p, g_step[BEFORE].q};
+      end
+
+      assign low_lut = int'(count_q) * STEPS + step + 1 == M ? is_even
+          : int'(count_q) * STEPS + step + 1 < M && history_q[1+step];
+      assign folded = history_q[M+1+step] ? (low ? 3'(MU + 1) : 3'(MU)) : 3'(low);
+      assign q = {last_p[2], last_p[2:1]};
+      assign minus[step] = !p[0];
+
+      bincurve_lut_edge u_low (.d_i(low_lut), .d_o(low));
+      bincurve_lut_edge #(.W(3)) u_addend (.d_i(sum(folded, ~last_q, 1'b0)), .d_o(addend));
+      bincurve_lut_edge #(.W(3)) u_p (.d_i(sum(q, addend, last_p[0])), .d_o(p));
     end
-  end
+  endgenerate
 
   bincurve_pick #(.W(STEPS), .COUNT(SIGN_CYCLES)) u_stored (
       .words_i(minus_q), .index_i(count_q[$clog2(SIGN_CYCLES)-1:0]), .word_o(stored)
@@ -88,7 +105,7 @@ module bincurve_tau_recoder #(
     else if (start_i) {k_q, bit0_twin_q} <= {k_i, !k_i[0]};
 
     if (wipe_i) {history_q, p_q, q_q, was_even_q} <= '0;
-    else if (running_q) {history_q, p_q, q_q, was_even_q} <= {bits, history_q[HISTORY-1:STEPS], p, q, is_even};
+    else if (running_q) {history_q, p_q, q_q, was_even_q} <= {bits, history_q[HISTORY-1:STEPS], g_step[LAST].p, g_step[LAST].q, is_even};
 
     if (wipe_i) minus_q <= '0;
     else if (signing && !again_q) minus_q <= {minus, minus_q[STEPS*SIGN_CYCLES-1:STEPS]};
