@@ -94,7 +94,7 @@ def _multiple_in(entry: int) -> _Multiple:
 
 
 def in_place(law: Law, p: XZST, mu: int) -> tuple[Points, XZST]:
-    """Twice the products, but from the loop's own logic, in the time that the recoder takes anyway.
+    """Twice the products, but from the loop's own logic. At full size the recoder takes longer.
 
     It also gives 2P, which it passes.
     """
