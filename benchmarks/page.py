@@ -76,6 +76,11 @@ class _Figures:
             return [figures["error"], *[None] * (len(keys) - 1)]
         return [figures.get(key) for key in keys]
 
+    def path_end(self, job: Job) -> str:
+        """The register, by its unit."""
+        name = self.of(job).get("critical_path", {}).get("to", "").removeprefix("u_datapath.")
+        return name and f"`{name.partition('.')[0]}`"
+
     def row(self, cells: Sequence[Any], *jobs: Job, experiment: str = "") -> str:
         """A table's row, marked if a figure of these jobs is not of today's RTL."""
         titles = [title(job, experiment) for job in jobs]
@@ -110,6 +115,7 @@ def write_all(measurements: Sequence[Measurement]) -> None:
         fault_cells=_fault_cells,
         of=figures.of,
         get=figures.get,
+        path_end=figures.path_end,
         row=figures.row,
         tables=tables,
         experiments=experiments,
