@@ -93,6 +93,7 @@ class Product(Need):
         ]
         (first, second), order = min(tried, key=lambda each: sum(way.cost for way in each[0]))
         self.take(first)
-        if second.cost or any(a.clashes(b) for a in first.holds for b in second.holds):
+        # The first may have brought parts that the second can share, or taken its register.
+        if second.cost or first.clashes(second):
             second = router.into(order[1], *reads[1])
         self.take(second)

@@ -6,7 +6,7 @@ where it is needed from arguments that were held. Either way the parts may exist
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import count, product
+from itertools import combinations, count, product
 from random import Random
 from typing import NamedTuple
 
@@ -27,7 +27,10 @@ class Span(NamedTuple):
 
 
 class Hold(NamedTuple):
-    """A part is taken from after the cycle `load`, up to the cycle `last`."""
+    """A part is taken from after the cycle `load`, up to the cycle `last`.
+
+    Several ways may share it if they load the same content in the same cycle.
+    """
 
     part: Part
     content: object
@@ -36,7 +39,8 @@ class Hold(NamedTuple):
 
     def clashes(self, other: "Hold") -> bool:
         overlaps = self.load < other.last and other.load < self.last
-        return overlaps and self.part is other.part and self[1:3] != other[1:3]
+        is_shared = self.content == other.content and self.load == other.load
+        return self.part is other.part and overlaps and not is_shared
 
 
 class Way(NamedTuple):
@@ -47,6 +51,9 @@ class Way(NamedTuple):
     holds: tuple[Hold, ...] = ()  # all, with those of its sources
     cost: float = 0  # of the parts that are not yet in use
     chain: int = 0  # linear steps since a register or a product
+
+    def clashes(self, other: "Way") -> bool:
+        return any(mine.clashes(theirs) for mine in self.holds for theirs in other.holds)
 
     def walk(self) -> Iterator["Way"]:
         """Its sources first."""
@@ -66,7 +73,7 @@ class Router:
         self._tasks = {t.value: t for t in timing.tasks if t.op is not Op.MUL and not t.shared}
         self._holds: dict[Part, Counter[Hold]] = defaultdict(Counter)
         self._soonest: dict[Value, int] = {}
-        self._known: dict[tuple[Value, int], list[Way]] = {}
+        self._known: dict[tuple[Value, int], list[Way]] = {}  # until the circuit changes
         self._only_new_registers = False
 
     def take(self, holds: tuple[Hold, ...]) -> None:
@@ -102,11 +109,7 @@ class Router:
         return 0 if part.uses else part.price * (0.6 + 0.8 * self._random.random())
 
     def _is_free(self, hold: Hold) -> bool:
-        _, content, load, last = hold
-        for _, other, other_load, other_last in self._holds[hold.part]:
-            if load < other_last and other_load < last and (other, other_load) != (content, load):
-                return False
-        return True
+        return not any(map(hold.clashes, self._holds[hold.part]))
 
     def _wired(self, multiplexer: Part, way: Way, cycle: int) -> Way:
         wire = self.circuit.part(Wire, (multiplexer, way.part))
@@ -155,6 +158,7 @@ class Router:
         return found
 
     def _first_cycle(self, value: Value) -> int:
+        """In which it could be formed, which may be before the schedule needs it."""
         if value not in self._soonest:
             task = self._tasks.get(value)
             if value in self.sealed:
@@ -175,21 +179,14 @@ class Router:
         longest = max(LONGEST_CHAIN, self.timing.chain[task.value])
         found = []
         for args in product(*(self._ways(arg, cycle) for arg in task.args)):
-            chain, holds = 1, args[0].holds
-            for arg in args:
-                chain = max(chain, 1 + arg.chain)
-                if arg is not args[0]:
-                    if any(hold.clashes(other) for hold in holds for other in arg.holds):
-                        chain = longest + 1
-                    holds += arg.holds
-            if chain <= longest:
-                found.append(self._operation(task, cycle, args, holds, chain))
+            chain = 1 + max(arg.chain for arg in args)
+            if chain <= longest and not any(a.clashes(b) for a, b in combinations(args, 2)):
+                found.append(self._operation(task, cycle, args, chain))
         return _worth_keeping(found)
 
-    def _operation(
-        self, task: Task, cycle: int, args: tuple[Way, ...], holds: tuple[Hold, ...], chain: int
-    ) -> Way:
+    def _operation(self, task: Task, cycle: int, args: tuple[Way, ...], chain: int) -> Way:
         circuit, value = self.circuit, task.value
+        holds = tuple(hold for arg in args for hold in arg.holds)
         if task.op is Op.POWER:
             (way,) = args
             for _ in range(task.shift):
@@ -208,6 +205,7 @@ class Router:
     def _held(self, ways: list[Way], load: int, cycle: int) -> list[Way]:
         """Through each register that is free for so long, and through a new one."""
         timing, found = self.timing, []
+        # What the round reads from before the loop must last through every round.
         last = max(cycle, timing.end) if load < timing.start <= cycle else cycle
         for way in ways:
             value, source = way.value, way.part
@@ -217,7 +215,8 @@ class Router:
             for register in (*others, next(each for each in own if not each.uses)):
                 hold = Hold(register, value, load, last)
                 if self._is_free(hold) and not any(map(hold.clashes, way.holds)):
-                    fed = way if register.price else self._wired(register.sources[0], way, load)
+                    is_spare = register in self.spare  # and so has a multiplexer
+                    fed = self._wired(register.sources[0], way, load) if is_spare else way
                     cost = fed.cost + self._price(register)
                     found.append(Way(register, value, load, (fed,), (*way.holds, hold), cost))
         return found

@@ -14,6 +14,7 @@ from bincurve.ir.graph import Op, Value, ancestry
 T = TypeVar("T")
 
 _MOVES = 2000
+_SHARE_OF_EXCHANGES = 0.6
 _FIRST_TOLERANCE = 70  # in the circuit's prices
 
 
@@ -33,7 +34,7 @@ class Search:
             need.route()
         for moves_left in reversed(range(_MOVES)):
             tolerance = _FIRST_TOLERANCE * moves_left / _MOVES * self._random.random()
-            if self._movable and self._random.random() < 0.6:
+            if self._movable and self._random.random() < _SHARE_OF_EXCHANGES:
                 moved = self._exchange()
                 readers = (need for product in moved for need in self._readers[product.task.value])
                 self._try(list(dict.fromkeys([*moved, *readers])), moved, tolerance)
