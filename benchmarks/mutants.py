@@ -79,7 +79,8 @@ def campaign(path: Path, count: int) -> tuple[Counter[str], list[str]]:
     subject = Subject(folder)
     elaborated = subject.elaborate(folder.top)
     wrapper = ("top", "registers", BUSES[folder.bus].module) if folder.bus else ()
-    where = " ".join(f"{folder.name}_{module}" for module in wrapper)
+    # A memory's initial contents must be constants, so no mutant of them can be chosen at run time.
+    where = " ".join(f"{folder.name}_{module}" for module in wrapper) or "t:$meminit* %n"
     listing = [*elaborated, f"mutate -list {count} -seed 1 -ctrl mutant 16 1 -o mutations {where}"]
     mutations = (subject.run(listing, ["mutations"]) / "mutations").read_text().splitlines()
     script = [*elaborated, *mutations, "write_verilog -noattr all.v"]
