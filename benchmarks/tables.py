@@ -79,7 +79,7 @@ CLOCKS = [
         ("tiny", "B-163", "max-m=257", "operations=all", "ecp5", 0.8),
     )
 ]
-# It takes some 80 minutes to route, and a limit rests on it, so it gets twice the time.
+# It takes over an hour to route, and a limit rests on it, so it gets twice the time.
 PATIENCE = {Job("hpecc", target="ecp5"): 2}
 ROUTED_LARGE = [
     Job(preset, target="ecp5") for preset in ("fastest", "llecc", "fewest-cycles", "pdpa")
