@@ -63,8 +63,9 @@ class _Figures:
     """What the templates ask of the store."""
 
     def __init__(self, measurements: Sequence[Measurement]) -> None:
-        self.stored = {each.title: store.figures(each) for each in measurements}
+        # In this order, so that a run beside this one cannot make an old figure look current.
         self._current = {each.title for each in measurements if store.is_current(each)}
+        self.stored = {each.title: store.figures(each) for each in measurements}
 
     def of(self, job: Job, experiment: str = "") -> dict[str, Any]:
         return self.stored[title(job, experiment)] or {"error": "not measured"}
