@@ -59,6 +59,11 @@ def test_verify_and_the_testbench_find_a_fault_in_the_top(design, module, old, n
     [
         ("apb", "operand", " && strobes_i[low/8%4]", "", "byte strobes"),
         ("apb", "registers", "stop || taken),", "stop),", "scalar is cleared"),
+        slow("apb", "registers", ">= WORDS ? '0", ">= WORDS ? 32'd4", "values out of range"),
+        slow("apb", "registers", "data != COMMAND_ABORT", "(data | 8) != COMMAND_ABORT", "busy"),
+        slow(
+            "apb", "registers", "{8{strobes_i[2]}}", "{8{strobes_i[2] | &strobes_i[1:0]}}", "strobe"
+        ),
         ("axi", "axi4_lite", "(s_axi_rvalid && s_axi_rready)", "s_axi_rvalid", "over the bus"),
         slow("apb", "driver/bincurve_registers.h", "REG_Y 0x300u", "REG_Y 0x200u", "the driver"),
         ("apb", "driver/bincurve.h", "#include <stdint.h>", "#error", "compiling the driver"),

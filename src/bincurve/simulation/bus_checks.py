@@ -1,5 +1,6 @@
 """What `verify` does to a top besides plain requests. The host checks each access as it goes."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
@@ -13,6 +14,7 @@ from bincurve.simulation import cases
 from bincurve.simulation.bus import Mismatch
 from bincurve.simulation.cases import Case
 from bincurve.simulation.host import Host
+from bincurve.simulation.register_model import strobed_bits
 from bincurve.simulation.requests import Reply
 
 _EVERY_ADDRESS = range(0, 1 << regmap.ADDRESS_BITS, 4)
@@ -35,6 +37,7 @@ class BusChecks:
             yield "writes of nothing", self.writes_of_nothing
         yield "values out of range", self.values_out_of_range
         yield "accesses while busy", self.accesses_while_busy
+        yield "words near ABORT while busy", self.words_near_abort
         yield "the interrupt", self.interrupt
         yield "the scalar is cleared as it is taken", self.scalar_is_cleared
         yield "abort", lambda: self.interruptions(self.host.abort)
@@ -66,8 +69,10 @@ class BusChecks:
             for index, address in enumerate(register.addresses[: host.words]):
                 fitting = (1 << host.folder.m) - 1 >> 32 * index
                 for strobes in range(1, 16):
-                    data = random.getrandbits(32) & fitting
-                    for word in (data, data ^ fitting & 0xFFFFFFFF):
+                    # A lane with no strobe may hold anything, even bits above m.
+                    free = (fitting | ~strobed_bits(strobes)) & 0xFFFFFFFF
+                    data = random.getrandbits(32) & free
+                    for word in (data, data ^ free):
                         host.write(address, word, strobes)
                         host.read(address)
             host.read_all()
@@ -151,6 +156,10 @@ class BusChecks:
             for bit in range(folder.m, 32 * regmap.WINDOW_WORDS):
                 if bit < 32 * host.words or self.random.randrange(8) == 0:
                     yield register.addresses[bit // 32], 1 << bit % 32 | 1, 0xF
+            # In a word wholly above m, bit 0 would be reason enough to refuse, so each goes alone.
+            above_m = register.addresses[host.words : regmap.WINDOW_WORDS]
+            for bit, address in zip(range(32), itertools.cycle(above_m), strict=False):
+                yield address, 1 << bit, 0xF
 
     def accesses_while_busy(self) -> None:
         """One access to a request, since the quickest core is busy for little longer."""
@@ -173,6 +182,16 @@ class BusChecks:
             else:
                 self.host.write(address, data)
         self._finish(self.case)
+
+    def words_near_abort(self) -> None:
+        """A busy core refuses every command but that one, with the same error."""
+        host = self.host
+        for bit in range(32):
+            self._begin()
+            with host.bus.prompt():
+                host.put(regmap.COMMAND, regmap.COMMAND_ABORT.value ^ 1 << bit)
+            host.read(regmap.ERROR.offset)
+            host.abort()
 
     def interrupt(self) -> None:
         host, request = self.host, self.case.request

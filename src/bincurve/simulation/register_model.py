@@ -10,6 +10,10 @@ from bincurve.interface import registers as regmap
 from bincurve.interface.registers import Code, Register
 
 
+def strobed_bits(strobes: int) -> int:
+    return sum(0xFF << 8 * lane for lane in range(4) if strobes >> lane & 1)
+
+
 class RegisterModel:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
@@ -80,7 +84,7 @@ class RegisterModel:
         if register is None or register.access == "r":
             self.values[regmap.ERROR] = regmap.ERROR_UNMAPPED.value
             return False
-        lanes = sum(0xFF << 8 * lane for lane in range(4) if strobes >> lane & 1)
+        lanes = strobed_bits(strobes)
         shift = 8 * (address - register.offset & ~3)
         value, mask = (data & lanes) << shift, lanes << shift
         if cause := self._objection(register, value, mask):
