@@ -1,4 +1,7 @@
-"""check-result under single faults, in short campaigns. `make bench` runs the long ones."""
+"""check-result under single faults, in short campaigns. `make bench` runs the long ones.
+
+Where no fault may pass, m is 41: in a tiny field, damaged points land on the curve by chance.
+"""
 
 import pytest
 from support import slow
@@ -41,11 +44,17 @@ def test_no_fault_in_a_core_passes(job):
 
 @pytest.mark.parametrize("campaign", [faults.on_wrapper, slow(faults.on_signature)])
 def test_no_fault_passes_the_driver(campaign):
-    with Job("fast", 9, "bus=apb").generated() as folder:
-        assert max(escapes(campaign(folder, RUNS))) <= 1  # so small a field has lucky ones
+    with Job("fast", 41, "bus=apb").generated() as folder:
+        assert_all_caught(campaign(folder, RUNS))
 
 
-@pytest.mark.parametrize("campaign", [faults.on_operation, slow(faults.on_wrapper)])
-def test_without_the_option_many_pass(campaign):
+def test_without_the_option_many_pass():
     with Job("fast", 9, "bus=apb check-result=false").generated() as folder:
-        assert min(escapes(campaign(folder, RUNS))) > 10
+        assert min(escapes(faults.on_operation(folder, RUNS))) > 10
+
+
+@pytest.mark.slow
+def test_without_the_option_some_pass_the_wrapper():
+    """Few do, since the driver still reads each word twice and a damaged point is refused."""
+    with Job("fast", 41, "bus=apb check-result=false").generated() as folder:
+        assert min(escapes(faults.on_wrapper(folder, 5 * RUNS))) > 2
