@@ -1,6 +1,7 @@
 """Mutates a core's RTL with Yosys, and counts what `verify` catches, and then `prove`.
 
-The field is small enough to run each survivor on every input, which shows whether it is harmless.
+A survivor is harmless if it is proved equivalent to the original, or else if it gives the same
+answer to every request: the field is small enough to try them all.
 """
 
 import re
@@ -8,16 +9,22 @@ import shutil
 import tempfile
 from collections import Counter
 from dataclasses import replace
+from functools import cache as remembered
 from pathlib import Path
 
+from benchmarks.equivalence import is_proved_equivalent
 from bincurve.errors import CheckFailed
 from bincurve.formats import manifest
 from bincurve.interface.buses import BUSES
 from bincurve.proofs.prove import prove
 from bincurve.proofs.subject import FAILED, Subject
 from bincurve.simulation.core import Simulation
-from bincurve.simulation.requests import Request
+from bincurve.simulation.requests import Reply, Request
 from bincurve.simulation.verify import verify
+
+_UNMUTATED = 0
+# Change it after teaching a check to catch a survivor, or the figures flatter that check.
+_SEED = 2
 
 
 def _passes(folder: manifest.Folder) -> bool:
@@ -73,7 +80,8 @@ def _with_mutants(folder: manifest.Folder, text: str, scratch: Path) -> manifest
 def campaign(path: Path, count: int) -> tuple[Counter[str], list[str]]:
     """How many each check caught, how many are harmless, and the mutations that are neither.
 
-    With a bus, only the wrapper is mutated, and no survivor counts as harmless.
+    With a bus, only the wrapper is mutated. Requests are not all of its inputs, so only a proof
+    makes one of its mutants harmless.
     """
     folder = manifest.load(path)
     subject = Subject(folder)
@@ -81,7 +89,8 @@ def campaign(path: Path, count: int) -> tuple[Counter[str], list[str]]:
     wrapper = ("top", "registers", BUSES[folder.bus].module) if folder.bus else ()
     # A memory's initial contents must be constants, so no mutant of them can be chosen at run time.
     where = " ".join(f"{folder.name}_{module}" for module in wrapper) or "t:$meminit* %n"
-    listing = [*elaborated, f"mutate -list {count} -seed 1 -ctrl mutant 16 1 -o mutations {where}"]
+    drawing = f"mutate -list {count} -seed {_SEED} -ctrl mutant 16 1 -o mutations {where}"
+    listing = [*elaborated, drawing]
     mutations = (subject.run(listing, ["mutations"]) / "mutations").read_text().splitlines()
     script = [*elaborated, *mutations, "write_verilog -noattr all.v"]
     text = (subject.run(script, ["all.v"]) / "all.v").read_text()
@@ -89,18 +98,27 @@ def campaign(path: Path, count: int) -> tuple[Counter[str], list[str]]:
     survivors = []
     with tempfile.TemporaryDirectory() as scratch:
         mutated, choice = _with_mutants(folder, text, Path(scratch)), Path(scratch, "choice")
-        choice.write_text("0\n")
-        assert _passes(mutated), "the core must pass with no mutation"
-        everything = _every_input(folder)
-        unmutated = list(Simulation(mutated)._run(everything))
-        for number, mutation in enumerate(mutations, 1):
+
+        def choose(number: int) -> manifest.Folder:
             choice.write_text(f"{number:x}\n")
+            return mutated
+
+        @remembered
+        def every_answer(number: int) -> list[Reply]:
+            return list(Simulation(choose(number))._run(_every_input(folder)))
+
+        assert _passes(choose(_UNMUTATED)), "the core must pass with no mutation"
+        assert _is_proved(subject), "the core must be proved with no mutation"
+        for number, mutation in enumerate(mutations, 1):
             alone = re.sub(r" -ctrl \S+ \S+ \S+", "", mutation)
-            if not _passes(mutated):
+            changed = replace(subject, changes=[alone])
+            if not _passes(choose(number)):
                 caught["verify"] += 1
-            elif not _is_proved(replace(subject, changes=[alone])):
+            elif not _is_proved(changed):
                 caught["prove"] += 1
-            elif not folder.bus and list(Simulation(mutated)._run(everything)) == unmutated:
+            elif is_proved_equivalent(changed) or (
+                not folder.bus and every_answer(number) == every_answer(_UNMUTATED)
+            ):
                 caught["harmless"] += 1
             else:
                 survivors.append(alone)
