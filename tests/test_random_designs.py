@@ -93,6 +93,19 @@ def test_a_random_design_is_right(seed, tmp_path):
         assert_verifies(tmp_path)
 
 
+def test_validate_with_the_cofactor_2_and_an_even_order(generate):
+    curve = small_curve((6, 4, 2, 1, 0), 11, 1)
+    assert (curve.n, curve.h) == (28, 2)
+    assert_verifies(generate(curve, "fastest", operations="validate"))
+
+
+@pytest.mark.slow
+def test_the_first_residue_after_power_up_with_no_wipe(generate):
+    curve = prime_order_curve((8, 5, 3, 1, 0), 5, 178)
+    options = {"stages": 2, "wipe": False, "operations": "all", "fabric": "gates"}
+    assert_verifies(generate(curve, "fewest-cycles", bus="wishbone", **options))
+
+
 def test_many_more_designs_build():
     built = [design_unless_refused(-seed) for seed in range(1, 13)]
     assert sum(design is not None for design in built) > len(built) / 2

@@ -51,9 +51,9 @@ def _by_traces(context: Context) -> Algorithm:
             same["root_is_right"] = (half + other).named("root_error")
     status: dict[str, Cases] = {"invalid": tuple({flag: False} for flag in (*flags, *traced))}
     if context.check_result:
-        # With the cofactor 2 the one flag is "Tr(x^2) is 0", which must be false, as Tr(a) is 1.
-        # With the cofactor 4 every flag must be true.
-        when_faulty = domain.h == 2
+        # Where Tr(a) is 1 the cofactor is 2, and the one flag, "Tr(x^2) is 0", must be false.
+        # Otherwise every flag must be true.
+        when_faulty = domain.field.trace(group.a) == 1
         status["fault"] = tuple({flag: when_faulty} for flag in (*again, *same))
         flags, traced = flags | same, traced | again
     parities = dict.fromkeys(traced, Mask("trace", domain.field.trace_mask))
