@@ -1,13 +1,15 @@
+from math import isqrt
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import TOY, irreducible, openssl_key, order, points, prime_order_curve, small_curve
+from support import TOY, irreducible, openssl_key, order, points, small_curve
 
 import bincurve
-from bincurve.algebra import catalogue
+from bincurve.algebra import catalogue, orders
+from bincurve.algebra.affine import Group
 from bincurve.algebra.basis import NORMAL, POLYNOMIAL, in_basis
 from bincurve.algebra.chains import addition_chain
-from bincurve.algebra.domain import Domain
 from bincurve.algebra.normal import NormalField, lowest_type
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.algebra.roots import smallest_root
@@ -95,8 +97,18 @@ def test_conversion_maps_beta_to_the_smallest_root(m):
     assert smallest_root(normal.minimal_polynomial, field) == next(filter(is_root, range(1 << m)))
 
 
-def test_the_number_of_points_is_right_wherever_n_shows_it():
-    domains = [Domain.of(prime_order_curve((7, 1, 0), a, b)) for a in (0, 1) for b in range(1, 9)]
-    counted = [domain for domain in domains if domain.point_count]
-    assert 0 < len(counted) < len(domains)
-    assert all(domain.point_count == len(points(domain.group)) + 1 for domain in counted)
+@pytest.mark.parametrize("poly", [(4, 1, 0), (6, 1, 0), (9, 1, 0), (10, 3, 0)])
+def test_of_all_counts_in_hasses_interval_only_the_true_one_passes(poly):
+    size = 1 << poly[0]
+    interval = range(size + 1 - isqrt(4 * size), size + 2 + isqrt(4 * size))
+    for a, b in ((0, 1), (1, 1), (8, 2), (1, 11)):
+        group = Group(PolynomialField(poly), a, b)
+        passing = [count for count in interval if orders.has_point_count(group, count)]
+        assert passing == [len(points(group)) + 1]
+
+
+def test_primes_against_trial_division_and_a_strong_pseudoprime():
+    by_division = [n for n in range(2000) if n > 1 and all(n % d for d in range(2, n))]
+    assert list(filter(orders.is_prime, range(2000))) == by_division
+    # It passes Miller and Rabin's test for every prime base up to 37.
+    assert not orders.is_prime(399165290221 * 798330580441)

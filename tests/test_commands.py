@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support import TOY, cli, cli_json, edit, openssl_key, openssl_secret, slow
@@ -136,3 +137,44 @@ def test_help():
         shown = cli(*command, "-h").stdout
         assert "Usage: bincurve" in shown
         assert "<bool>" not in shown
+
+
+def test_a_vcd_is_for_its_owner_alone(generate, tmp_path):
+    path, new, old = generate(TOY), tmp_path / "new.vcd", tmp_path / "old.vcd"
+    old.write_text("$version an earlier run $end")
+    old.chmod(0o644)
+    with old.open() as earlier_reader:
+        for waves in (new, old):
+            cli("mul", path, "--scalar", "5b", "--waves", waves)
+            assert (waves.stat().st_mode & 0o777, "k_i" in waves.read_text()) == (0o600, True)
+        assert "k_i" not in earlier_reader.read()
+
+
+KEY = "03f1c2a97be4d5068e71bd42c9aa50137d6e98f4b2"
+PIECES = [KEY[first : first + 6] for first in range(0, len(KEY), 6)]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("mul", "DIR", "--scalar", *PIECES),
+        ("mul", "--scalar", *PIECES[:2]),
+        ("run", "DIR", f"--scalar={PIECES[0]}", PIECES[1]),
+        ("mul", "DIR", f"--scalar{KEY}"),
+        ("mul", "DIR", "--scalar", KEY.replace("e", "w")),
+        ("mul", KEY, "--scalar", "DIR"),
+        ("run", "DIR", "multiply", KEY),
+        ("run", "DIR", KEY),
+        ("mul", "DIR", "--scalar", "1", "--point", KEY[1:]),
+        ("mul", "DIR", "--scalar", "1", "--point", f"1,{KEY}z"),
+        ("mul", "DIR", "--scalar", "1", "--curve", ":".join(PIECES)),
+        ("verify", "DIR", "--vectors", "FILE"),
+        ("trace", "ladder", "--curve", "K-163", "--scalar", *PIECES),
+    ],
+)
+def test_no_error_repeats_part_of_a_key(arguments, tmp_path):
+    (tmp_path / "key.txt").write_text(KEY)
+    paths = {"DIR": Path(__file__).parent / "stored/format1/core", "FILE": tmp_path / "key.txt"}
+    said = cli(*(paths.get(argument, argument) for argument in arguments), status=2).stderr
+    assert said.startswith("error: ")
+    assert not any(piece in said for piece in PIECES)

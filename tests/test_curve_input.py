@@ -6,6 +6,7 @@ from support import TOY, cli, cli_json, tool
 
 import bincurve
 from bincurve.algebra import catalogue
+from bincurve.formats import curves
 
 K163 = catalogue.to_row(bincurve.curve("K-163"))
 
@@ -134,3 +135,39 @@ def test_a_curves_name_stays_text(tmp_path):
         if path.suffix != ".json":
             assert not any(piece in path.read_text() for piece in ("`include", "<b>", "$(id)"))
     assert bincurve.curve(tmp_path / "core/curve0.json").name == hostile
+
+
+TWICE_THE_ORDER = {"poly": [13, 4, 3, 1, 0], "a": "1", "b": "9", "gx": "180d", "gy": "6c0"}
+TWICE_THE_ORDER |= {"n": "1ff6", "h": "1"}
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (TWICE_THE_ORDER, r"\(n/2\)G is infinity already"),
+        (K163 | {"n": f"{2 * int(K163['n'], 16):x}", "h": "1"}, r"\(n/2\)G is infinity already"),
+        # It has 22 points, and 44 is in Hasse's interval too.
+        (
+            {"poly": [5, 2, 0], "a": "1", "b": "1", "gx": "8", "gy": "17", "n": "b", "h": "4"},
+            "does not have h times n points",
+        ),
+    ],
+)
+def test_an_n_or_h_that_only_seems_right_is_refused(row, cause, tmp_path):
+    (tmp_path / "c.json").write_text(json.dumps(row))
+    with pytest.raises(bincurve.BincurveError, match=cause):
+        bincurve.curve(tmp_path / "c.json")
+
+
+def test_a_folder_that_was_generated_for_such_a_curve_still_opens(generate):
+    path = generate(curves.from_row(TWICE_THE_ORDER, is_generated=True), "hpecc")
+    assert cli_json("mul", path, "--scalar", "1")["x"] == "180d"
+
+
+def test_generate_says_when_a_curve_is_weak(tmp_path):
+    def warnings(curve):
+        return cli("generate", "--curve", curve, "--preset", "hpecc", "-o", tmp_path / curve).stderr
+
+    assert "warning: sect163r2 (B-163) is a weak curve. The group is small" in warnings("B-163")
+    assert "n is not prime" in warnings("Oakley-EC2N-3")
+    assert "weak" not in warnings("K-233")

@@ -1,5 +1,10 @@
 """The errors that users see. Only the base class is public."""
 
+import re
+
+# Sixteen hex digits, as a key is typed or printed, with any letters that a slip has put among them.
+_KEY_LIKE = re.compile(r"[0-9a-z]*(?:[0-9a-f][ :]?){16,}[0-9a-z :]*", re.IGNORECASE)
+
 
 class BincurveError(Exception):
     """Anything that bincurve refuses or cannot do; the message names the cause."""
@@ -40,6 +45,12 @@ class ToolMissing(BincurveError):
 
 
 def excerpt(text: object, limit: int = 48) -> str:
-    """Users' text, quoted and short enough for a one-line message."""
-    shown = str(text)
-    return repr(shown if len(shown) <= limit else shown[:limit] + "...")
+    """Users' text, quoted and short enough for a one-line message.
+
+    Long numbers are hidden, since a private key given in the wrong place must not reach a log.
+    """
+    whole = str(text)
+    # The margin lets a number be known for one even where the limit cuts it.
+    shown = _KEY_LIKE.sub("<hidden>", whole[: 2 * limit + 48])
+    is_cut = len(shown) > limit or len(whole) > 2 * limit + 48
+    return repr(shown[:limit] + "..." if is_cut else shown)

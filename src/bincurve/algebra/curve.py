@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from math import isqrt
 
+from bincurve.algebra import orders
 from bincurve.algebra.affine import Group, Point
 from bincurve.algebra.field import Field
 from bincurve.algebra.normal import NormalField
@@ -38,6 +39,8 @@ class Curve:
     aliases: Sequence[str] = dataclasses.field(default=(), compare=False)
     oid: str | None = dataclasses.field(default=None, compare=False)
 
+    # Set for the curve of a generated folder, which must open even if its n or h is wrong.
+    _is_generated: bool = dataclasses.field(default=False, compare=False, repr=False)
     _group: Group = dataclasses.field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -98,3 +101,16 @@ class Curve:
             raise BadInput("n is not the order of the base point: nG is not the point at infinity")
         if abs(self.n * self.h - middle) > radius:
             raise BadInput("the cofactor h is wrong: h times n is outside the Hasse interval")
+        if not self._is_generated:
+            self._check_orders(interval_width=2 * radius)
+
+    def _check_orders(self, interval_width: int) -> None:
+        if factor := orders.needless_factor(self._group, self._base_point, self.n):
+            raise BadInput(
+                f"n is not the order of the base point: (n/{factor})G is infinity already"
+            )
+        # A prime this large has only one multiple in Hasse's interval, so h is right.
+        if self.n > interval_width and orders.is_prime(self.n):
+            return
+        if not orders.has_point_count(self._group, self.n * self.h):
+            raise BadInput("the cofactor h is wrong: the curve does not have h times n points")

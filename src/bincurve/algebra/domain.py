@@ -1,12 +1,12 @@
 """A curve as the mathematics sees it: a group, and a subgroup in it."""
 
 from dataclasses import dataclass
-from math import isqrt
 
 from bincurve.algebra.affine import Group, Point
 from bincurve.algebra.basis import Conversion
 from bincurve.algebra.curve import Curve
 from bincurve.algebra.field import Field
+from bincurve.algebra.orders import is_prime
 
 
 @dataclass(frozen=True)
@@ -35,23 +35,17 @@ class Domain:
 
     @property
     def suits_protocols(self) -> bool:
-        return 2 < self.n < 1 << self.m and self.n_is_prime
+        """Whether G generates the only subgroup of an odd prime order n, which fits the ports.
+
+        Only then does nQ = infinity show that Q is a key, with no part of small order.
+        """
+        return 2 < self.n < 1 << self.m and self.n_is_prime and self.h % self.n != 0
 
     @property
-    def point_count(self) -> int | None:
-        """Of the whole curve, if n shows it: it is then n's only multiple in Hasse's interval."""
-        q = 1 << self.m
-        reach = isqrt(4 * q)
-        if self.n <= 2 * reach or not self.n_is_prime:
-            return None
-        return (q + 1 + reach) // self.n * self.n
+    def point_count(self) -> int:
+        """Of the whole curve."""
+        return self.n * self.h
 
     @property
     def n_is_prime(self) -> bool:
-        """By Miller and Rabin's test, with fixed bases."""
-        n, twos = self.n, ((self.n - 1) & (1 - self.n)).bit_length() - 1
-        for base in (b for b in (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37) if b < n):
-            powers = [pow(base, n - 1 >> halvings, n) for halvings in range(twos + 1)]
-            if powers[0] != 1 or (powers[-1] != 1 and n - 1 not in powers):
-                return False
-        return True
+        return is_prime(self.n)

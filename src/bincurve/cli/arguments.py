@@ -1,15 +1,19 @@
 """Arguments that several commands share."""
 
+import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from bincurve.cli import output
 from bincurve.errors import BadInput, excerpt
 from bincurve.formats import manifest, text
 from bincurve.formats.manifest import MAX_CYCLES
+from bincurve.interface.operations import OPERATIONS
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 CoreFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A generated folder.")]
@@ -54,7 +58,26 @@ def options(assignments: list[str] | None) -> dict[str, str]:
     return parsed
 
 
+class DiscreetCommand(TyperCommand):
+    """A command that takes a scalar. Typer's own usage errors would repeat pieces of it."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if any(re.match("--scalar[^=]", argument) for argument in args):
+            raise BadInput("put a space between --scalar and its value")
+        for value, following in pairwise(args):
+            is_number = text.hex_digits(following) and following.lower() not in OPERATIONS
+            is_second_piece = is_number and text.hex_digits(value.removeprefix("--scalar="))
+            if is_second_piece and not Path(following).exists():
+                raise BadInput("a number seems to be in several pieces; put quotes around it")
+        ctx.allow_extra_args = True
+        if super().parse_args(ctx, args):
+            raise BadInput("there are too many arguments; a scalar goes after --scalar")
+        return []
+
+
 def open_folder(path: Path) -> manifest.Folder:
+    if not path.exists() and text.hex_digits(str(path)):
+        raise BadInput("there is a number in place of the folder; a scalar goes after --scalar")
     folder = manifest.load(path)
     for note in folder.notes:
         output.print_problem("note", note)

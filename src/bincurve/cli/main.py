@@ -9,6 +9,7 @@ import typer
 
 from bincurve._version import VERSION
 from bincurve.cli import leakage, make, measure, microcode, output, run
+from bincurve.cli.arguments import DiscreetCommand
 from bincurve.errors import BadInput, BincurveError
 
 app = typer.Typer(
@@ -24,7 +25,8 @@ for command in (
     *(measure.report, measure.explore, measure.prove, leakage.leakage),
     *(microcode.asm, microcode.trace, microcode.patch),
 ):
-    app.command()(command)
+    takes_scalar = command in (run.mul, run.run, microcode.trace)
+    app.command(cls=DiscreetCommand if takes_scalar else None)(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bincurve.algebra import catalogue
+from bincurve.algebra.weaknesses import weaknesses
 from bincurve.catalogue.options import FABRICS, OPTIONS, spell
 from bincurve.catalogue.presets import DEFAULT, PRESETS
 from bincurve.cli import arguments, output
@@ -79,6 +80,9 @@ def generate(
         spec = specify(curve, preset, arguments.options(assignments), fabric, name, bus)
         progress.report("writing the folder")
         write_folder(path, folder.contents(spec), force=force, inputs=spec.inputs)
+    for each in spec.curves:
+        for weakness in weaknesses(each):
+            output.print_problem("warning", f"{each} is a weak curve. {weakness}")
     summary: dict[str, object] = {
         "folder": str(path),
         "top": spec.top,

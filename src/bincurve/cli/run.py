@@ -25,7 +25,9 @@ from bincurve.simulation.core import Simulation
 _FAILURES_SHOWN = 20
 
 
-Waves = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a VCD.")]
+Waves = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write a VCD, which holds the scalar.")
+]
 
 
 def mul(

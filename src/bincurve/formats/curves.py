@@ -50,8 +50,11 @@ def _read(path: Path) -> Curve:
         raise BadInput(f"{path}: {error}") from error
 
 
-def from_row(row: Any) -> Curve:
-    """The curve in a JSON row, as in the catalogue and in manifests."""
+def from_row(row: Any, *, is_generated: bool = False) -> Curve:
+    """The curve in a JSON row, as in the catalogue and in manifests.
+
+    If a core `is_generated` for it already, n and h are taken as they stand.
+    """
     if isinstance(row, list) and len(row) == 1:
         row = row[0]
     if not isinstance(row, dict):
@@ -69,7 +72,7 @@ def from_row(row: Any) -> Curve:
         if value not in (None, ""):
             parameters[key] = value
     catalogue.rows()  # so that a built-in curve is known, and not checked again
-    found = Curve(**parameters)
+    found = Curve(**parameters, _is_generated=is_generated)
     return found if row.get("name") else catalogue.recognise(found)
 
 

@@ -308,7 +308,7 @@ def _units(rows: list[Any]) -> dict[str, str]:
 def _core_curve(path: Path, row: Any, index: int) -> CoreCurve:
     if not isinstance(row, dict):
         raise BadInput("each of `curves` must be an object")
-    curve, conversion = curves.from_row(row), None
+    curve, conversion = curves.from_row(row, is_generated=True), None
     if row.get("basis_file") is not None:
         data = text.read_bytes(_locate(path, str(row["basis_file"])))
         conversion = basis_file.parse(data, curve.m)

@@ -14,7 +14,6 @@ from bincurve.interface.operations import Kind, Operation
 def scalar(argument: str, curve: Curve) -> int:
     if not _names_file(argument):
         if text.hex_digits(argument) is None:
-            # A mistyped key is still a secret, so it is not repeated.
             raise BadInput("the scalar is neither a hex number nor a file that exists")
         return text.parse_hex(argument, "the scalar")
     return key_file.read(Path(argument)).scalar(curve)

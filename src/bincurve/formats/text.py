@@ -62,9 +62,10 @@ def hex_digits(text: str) -> str | None:
 
 
 def parse_hex(text: str, what: str) -> int:
+    """A mistyped key is still a secret, so no error repeats the text."""
     digits = hex_digits(text)
     if digits is None:
-        raise BadInput(f"{what} is not a hex number: {excerpt(text)}")
+        raise BadInput(f"{what} is not a hex number")
     if len(digits) > MAX_HEX_DIGITS:
         raise BadInput(f"{what} has more than {MAX_HEX_DIGITS} hex digits")
     return int(digits, 16)

@@ -67,7 +67,20 @@ def simulator(
     tools = " ".join([engine, compiler.version(cxx), *defines])
     inputs = sources | bench_files | native_files("model.cpp")
     program = cache.entry("simulators", tools, inputs, make) / compiler.PROGRAM
+    if waves:
+        _create_private(waves)
     return [program, waves or "-", *harness.layout()]
+
+
+def _create_private(waves: Path) -> None:
+    """A VCD holds the scalar, so only its owner may read it.
+
+    An older file is replaced and not rewritten, since whoever has it open could still read that.
+    """
+    if waves.is_file() or not waves.exists():
+        target = waves.resolve()
+        target.unlink(missing_ok=True)
+        target.touch(mode=0o600, exist_ok=False)
 
 
 def _in_parallel(compilations: list[Compilation]) -> list[Path]:
