@@ -73,7 +73,11 @@ def test_nist_vectors(zigbee_core, nist_files):
 @pytest.mark.parametrize(
     ("curve", "preset", "options"),
     [
-        (small_curve((8, 4, 3, 1, 0), 3, 7), "pdpa", {"affine": False}),
+        (
+            small_curve((8, 4, 3, 1, 0), 3, 7),
+            "pdpa",
+            {"affine": False, "check_result": False, "randomize": False},
+        ),
         slow(bincurve.curve("dstu173onb"), "microcoded", {"ways": 8}),
         slow(bincurve.curve("dstu173onb"), "word-serial", {}),
     ],

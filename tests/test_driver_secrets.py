@@ -10,14 +10,18 @@ from driving import Device, device_of
 from support import edit, slow
 
 import bincurve
+from benchmarks.jobs import curve_for
 from bincurve.formats import manifest
 from bincurve.interface import registers as regmap
 from bincurve.interface.calls import Returned
+from bincurve.interface.operations import SCALAR_DIVIDE as DIVIDE
+from bincurve.interface.operations import SCALAR_MAC
 from bincurve.simulation import bus, driver
 
 WATCHER = Path(__file__).parent / "native/watch_secrets.c"
 CURVE = bincurve.curve("sect113r1")
 DIGEST = bytes(range(1, 21))
+E = int.from_bytes(DIGEST) >> 8 * len(DIGEST) - CURVE.n.bit_length()
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +31,7 @@ def cores(tmp_path_factory):
         bincurve.Design(CURVE, "word-serial", digit=16, bus="apb", **options).write(path)
         return path
 
-    return {"plain": core(randomize=True), "all": core(operations="all")}
+    return {"plain": core(), "all": core(operations="all")}
 
 
 @contextmanager
@@ -47,7 +51,8 @@ def secret_calls(d, k):
     yield from (("ecdh", d, peer), ("ecdh_cofactor", d, peer))
     for scheme in ("ecdsa", "dstu"):
         yield from ((f"{scheme}_sign", d, DIGEST), (f"{scheme}_sign_with_nonce", d, DIGEST, k))
-    yield from (("mqv", d, k, own, peer, peer), ("ecqv_private_key", DIGEST, k, d))
+    yield from (("mqv", d, k, own, peer, peer), ("generate_key",))
+    yield "ecqv_private_key", DIGEST, k, d, own, CURVE._group.multiply(d, CURVE._base_point)
 
 
 def valgrinds_complaints(path, level, log):
@@ -64,15 +69,24 @@ def test_no_branch_or_address_depends_on_a_secret(core, level, cores, tmp_path):
     assert valgrinds_complaints(cores[core], level, tmp_path / "log") == ""
 
 
+def nonce_in(call, signature, d):
+    order = "big" if call.startswith("ecdsa") else "little"
+    r, s = (int.from_bytes(half, order) for half in (signature[:15], signature[15:]))
+    if call.startswith("dstu"):
+        return (s - d * r) % CURVE.n
+    return (E + r * d) * pow(s, -1, CURVE.n) % CURVE.n
+
+
 def words_left(path, level, stack_file, monkeypatch):
     """Of the keys, the nonce and each output that is secret, as words and as 30-bit limbs."""
     monkeypatch.setenv("STACK_FILE", str(stack_file))
     d, k = (Random(seed).randrange(CURVE.n) for seed in (1, 2))
     with watched(path, level) as call:
         for name, *inputs in secret_calls(d, k):
-            with call.running.drawing([k.to_bytes(15)]):
-                output = call(name, *inputs)
+            output = call(name, *inputs)
             secrets = [d, k, *([] if "sign" in name or "public" in name else [output[-15:]])]
+            if name.endswith("_sign"):
+                secrets.append(nonce_in(name, output, d))
             numbers = [int.from_bytes(s) if isinstance(s, bytes) else s for s in secrets]
             parts = [(n >> i * w) % (1 << w) for n in numbers for w in (30, 32) for i in range(3)]
             stack = stack_file.read_bytes()
@@ -88,8 +102,10 @@ def test_no_secret_is_left_on_the_stack(core, level, cores, tmp_path, monkeypatc
 
 
 def test_those_checks_find_a_branch_and_a_copy(generate, tmp_path, monkeypatch):
-    path = generate(CURVE, "word-serial", digit=16, bus="apb", randomize=True)
-    edit(path / "driver/bincurve_signing.c", "  WIPE(key);\n", "  if (key[0] & 1) WIPE(made);\n")
+    path = generate(CURVE, "word-serial", digit=16, bus="apb")
+    edit(
+        path / "driver/bincurve_signing.c", "  WIPE(from);\n", "  if (from.d[0] & 1) WIPE(made);\n"
+    )
     assert "uninitialised" in valgrinds_complaints(path, "-O2", tmp_path / "log")
     assert list(words_left(path, "-O2", tmp_path / "stack", monkeypatch))
 
@@ -114,6 +130,85 @@ def test_the_core_never_sees_a_short_secret(generate, monkeypatch):
             padded = [k for k in seen if k != curve.n]
             assert padded == 3 * [max(range(secret, 1 << curve.m, curve.n))]
             seen.clear()
+
+
+def readable_numbers(call, monkeypatch, *request):
+    """The call's output, and all that a second requester could read in the course of it."""
+    top, seen = call.running.bus, set()
+    read, write = top.read, top.write
+    windows = [r for r in regmap.present(call.folder.ports) if r.is_window]
+
+    def look():
+        for window in windows:
+            words = [read(address).data for address in window.addresses[:4]]
+            seen.add(sum(word << 32 * index for index, word in enumerate(words)) % CURVE.n)
+
+    def spy(address, data):
+        # Before a command all operands are in place, and before an abort the result is.
+        if address == regmap.COMMAND.offset:
+            look()
+        return write(address, data)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(top, "write", spy)
+        return call(*request), seen - {0}
+
+
+def test_no_readable_register_gives_a_key_away(cores, monkeypatch):
+    """Neither alone, nor as the sum, difference, product or quotient of two."""
+    n, (d, k) = CURVE.n, (Random(seed).randrange(CURVE.n) for seed in (1, 2))
+    with device_of(cores["all"]) as call:
+        for request in secret_calls(d, k):
+            name = request[0]
+            output, seen = readable_numbers(call, monkeypatch, *request)
+            secrets = {d, k}
+            if "sign" in name:
+                nonce = nonce_in(name, output, d)
+                r = int.from_bytes(output[:15], "big" if "ecdsa" in name else "little")
+                secrets |= {nonce, r * d % n, (E + r * d) % n}
+            elif name in ("generate_key", "ecqv_private_key"):
+                secrets.add(int.from_bytes(output))
+            secrets |= {pow(secret, -1, n) for secret in secrets}
+            pairs = [(a, b) for a in seen for b in seen]
+            made = {c % n for a, b in pairs for c in (a + b, a - b, a * b, a * pow(b, -1, n))}
+            assert seen or name == "generate_key"
+            assert not secrets & (seen | made), name
+
+
+def test_the_unit_mod_n_gets_only_blinded_operands(cores, monkeypatch):
+    """Even with the same key, digest and nonce they differ, and the firmware can do without it."""
+    with device_of(cores["all"]) as call:
+        write, last_k, divisors = call.running.bus.write, [0], []
+
+        def spy(address, data):
+            if address == regmap.K.offset:
+                last_k[0] = data
+            if address == regmap.COMMAND.offset and data in (SCALAR_MAC.command, DIVIDE.command):
+                divisors.append(last_k[0])
+            return write(address, data)
+
+        monkeypatch.setattr(call.running.bus, "write", spy)
+        request = ("ecdsa_sign_with_nonce", 5, DIGEST, 7)
+        signatures = {call(*request) for _ in range(3)}
+        assert len(set(divisors) - {5, 7}) == 3
+        divisors.clear()
+        call.running.control("set_mod_n_in_software", 1)
+        assert {call(*request)} == signatures
+        assert call("ecdsa_verify", call("public_key", 5), DIGEST, *signatures) == b""
+        assert divisors == []
+
+
+def test_a_core_that_cannot_check_its_key_is_asked_twice(generate, monkeypatch):
+    with device_of(generate(curve_for(41), "microcoded", ways=8, bus="apb")) as call:
+        write, flips = call.running.bus.write, [4]
+
+        def faulty(address, data):
+            is_struck = address == regmap.K.offset and flips
+            return write(address, data ^ flips.pop() if is_struck else data)
+
+        assert isinstance(call("dstu_sign", 5, DIGEST), bytes)
+        monkeypatch.setattr(call.running.bus, "write", faulty)
+        assert call("dstu_sign", 5, DIGEST) == Returned.FAULT
 
 
 @pytest.mark.parametrize("scheme", ["ecdsa", "dstu"])

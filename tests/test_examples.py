@@ -1,7 +1,10 @@
 """Each example ends with an error unless outside code agrees with it."""
 
+from pathlib import Path
+
 import pytest
 
+from bincurve.interface.calls import Returned
 from examples.dstu import run as dstu
 from examples.soc import run as soc
 from examples.token import run as token
@@ -27,6 +30,21 @@ def test_the_cycles_of_a_signature(operations, sign, verify, tmp_path):
 def test_dstu(tmp_path, capsys):
     dstu.main(tmp_path)
     assert "accepts Bouncy Castle's signature" in capsys.readouterr().out
+
+
+def test_zigbee_gives_no_link_key_after_a_failed_step(tmp_path):
+    system = zigbee.build_system(tmp_path)
+    firmware = [
+        f"-I{zigbee.HERE}",
+        Path(__file__).parent / "native/cbke_refusals.c",
+        *zigbee.FIRMWARE[1:],
+    ]
+    fields = {1: ["subject", "issuer"], 2: ["subject", "issuer", "type", "curve", "hash", "usage"]}
+    for suite, changed in fields.items():
+        steps = {"skipped": Returned.OK, "bad point": Returned.INVALID_POINT}
+        steps |= dict.fromkeys(changed, Returned.BAD_SIGNATURE)
+        expected = {name: bytes([code, Returned.BAD_ARGUMENT]) for name, code in steps.items()}
+        assert system.run(firmware, zigbee.inputs_for(suite)) == expected
 
 
 @pytest.mark.slow

@@ -102,16 +102,16 @@ class Case:
         return self.key("ecqv_public_key", self["digest"], self.point("p"), self.point("ca"))
 
     def ecqv_private_key(self):
-        return {"d": self.ask("ecqv_private_key", self["digest"], self["k"], self["r"])}
+        # The cases have no certificate. With P = kG, the issuer's r is its own private key.
+        points = [self.ask("public_key", self[name]) for name in "kr"]
+        return {"d": self.ask("ecqv_private_key", self["digest"], self["k"], self["r"], *points)}
 
     def cbke(self):
         certificate, suite1 = self["peer_certificate"], self.field_bytes == 21
         point = certificate[:22] if suite1 else certificate[37:]
         key = self.ask("ecqv_public_key", self.mmo.hash(certificate), point, self["ca"])
         z = self.mqv(key, self["peer_ephemeral"])["z"]
-        own = self.ask("public_key", self["ephemeral_d"])
-        forms = (bytes([prefix]) + own[1 : 1 + self.field_bytes] for prefix in (2, 3))
-        ephemeral = next(form for form in forms if self.ask("decompress", form) == own)
+        ephemeral = self.ask("compress", self.ask("public_key", self["ephemeral_d"]))
         subject = slice(22, 30) if suite1 else slice(28, 36)
         sides = [(self["certificate"][subject], ephemeral)]
         sides.append((certificate[subject], self["peer_ephemeral"]))

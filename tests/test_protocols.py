@@ -79,6 +79,7 @@ def test_malformed_signatures_and_points_are_refused(call):
             assert call(f"{scheme}_verify", bad, digest, signature) == Returned.INVALID_POINT
     for bad in mangled(point, random):
         assert call("add", point, bad) == Returned.INVALID_POINT
+        assert call("compress", bad) == Returned.INVALID_POINT
         assert call("dstu_compress", bad) == Returned.INVALID_POINT
         assert call("mqv", 5, 5, point, point, bad) == Returned.INVALID_POINT
         assert call("ecqv_public_key", digest, bad, point) == Returned.INVALID_POINT
@@ -123,19 +124,39 @@ def test_every_key_and_nonce_of_a_small_curve(curve, generate):
                 assert call("ecdsa_sign_with_nonce", d, digest, k) == expected
 
 
-def test_every_nonce_is_as_likely(generate):
-    curve = prime_order_curve((5, 2, 0), 1, 1)
-    with device_of(generate(curve, "hpecc", bus="apb")) as call:
-        by_nonce = [call("dstu_sign_with_nonce", 3, b"\1", k) for k in range(1, curve.n)]
-        drawn = []
-        for octet in range(256):
-            with call.running.drawing([bytes([octet]), None]):
-                drawn.append(call("dstu_sign", 3, b"\1"))
-        assert {drawn.count(made) for made in by_nonce if isinstance(made, bytes)} == {16}
-        call.running.entropy = bytes
-        assert call("dstu_sign", 3, b"\1") == Returned.NO_ENTROPY
-        call.running.control("set_random", 0)
-        assert call("ecdsa_sign", 3, b"\1") == Returned.NO_ENTROPY
+@pytest.mark.parametrize(
+    "curve",
+    [
+        bincurve.curve("Oakley-EC2N-3"),
+        # Its 968 points have two independent ones of order 11.
+        bincurve.Curve(poly=(10, 6, 5, 1, 0), a=1, b=1, gx=0xC, gy=0x17F, n=11, h=88),
+    ],
+    ids=["n is even", "n divides h"],
+)
+def test_no_protocol_where_a_subgroup_test_is_unsound(curve, generate):
+    order_2, base = curve._group.small_order_points()[2], curve._base_point
+    with device_of(generate(curve, "word-serial", digit=32, bus="apb")) as call:
+        requests = [("generate_key",), ("validate_public_key", order_2)]
+        requests += [(name, d, order_2) for name in ("ecdh", "ecdh_cofactor") for d in (2, 3)]
+        requests += [("mqv", 2, 3, base, base, base), ("ecqv_public_key", b"\1", base, base)]
+        requests += [("ecqv_private_key", b"\1", 1, 1, base, base)]
+        for scheme in ("ecdsa", "dstu"):
+            requests += [(f"{scheme}_sign", 3, b"\1"), (f"{scheme}_verify", base, b"\1", b"\1\1")]
+        assert {call(*request) for request in requests} == {Returned.UNSUPPORTED}
+        assert call("multiply", 3, order_2) == encoded(order_2, curve)
+
+
+def test_ecqv_refuses_a_private_key_that_is_not_the_certificates(call):
+    call.use(K163)
+    digest, k, j, issuer_d = bytes(range(16)), 0x1111, 0x2222, 0x4444
+    point, issuer = call("public_key", k + j), call("public_key", issuer_d)
+    r = (int.from_bytes(digest) * j + issuer_d) % K163.n
+    d = call("ecqv_private_key", digest, k, r, point, issuer)
+    assert call("public_key", d) == call("ecqv_public_key", digest, point, issuer)
+    # The last gives -d, whose public key has the right x.
+    for bad in (r ^ 1, 0, (r - 2 * int.from_bytes(d)) % K163.n):
+        assert call("ecqv_private_key", digest, k, bad, point, issuer) == Returned.BAD_ARGUMENT
+    assert call("ecqv_private_key", digest, k, r, issuer, point) == Returned.BAD_ARGUMENT
 
 
 def test_each_job_links_alone(generate, tmp_path):

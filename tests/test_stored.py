@@ -8,6 +8,7 @@ from random import Random
 from support import TOY, assert_verifies, cli_json
 
 import bincurve
+from bincurve.catalogue.options import PROTECTIONS
 from bincurve.explore.store import Store
 from bincurve.formats import folder_state, manifest
 from bincurve.simulation import bus, driver
@@ -35,8 +36,8 @@ def test_a_sweep(tmp_path):
     assert Store(sweep, {"target": "xc7"}).get(saved["design"]) == saved["figures"]
     where = ("--curve", FORMAT_1 / "curve.json", "--target", "xc7", "-o", sweep)
     assert cli_json("explore", *where, "--max-cycles", "1", status=1)["kept"] == 1
-    as_then = ("--set", "check-result=false", "--set", "wipe=false", "--max-cycles", "1")
-    assert cli_json("explore", *where, *as_then, status=1)["measured"] == 1
+    as_then = [f"--set={option}=false" for option in PROTECTIONS]
+    assert cli_json("explore", *where, *as_then, "--max-cycles", "1", status=1)["measured"] == 1
     assert ",measured,17,711," in (sweep / "results.csv").read_text()
 
 
@@ -52,8 +53,9 @@ def test_the_first_driver_on_the_same_core_generated_anew(generate):
     anew = manifest.load(generate(TOY, old.preset, bus=old.bus, **old.options))
     with bus.connected(anew) as top, driver.running([driver.compiled(old)], top) as running:
         checks = DriverChecks(old, running, old.curves[0], Random(1), None)
-        for _, check in checks.all():
-            checks.prepare()
-            check()
+        for check in checks.all():
+            if check.since <= old.driver_revision:
+                checks.prepare()
+                check.run()
         checks.prepare()
         assert running.call("multiply", b"\1", None) == (0, bytes([4, TOY.gx, TOY.gy]))

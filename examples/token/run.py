@@ -28,7 +28,7 @@ def _sources(folder: Path) -> list[str | Path]:
 
 def simulate(folder: Path) -> bytes:
     """Gives the firmware. It ends the program unless outside code accepts both signatures."""
-    options = {"operations": "scalar-mac,scalar-divide", "fabric": "lut4", "bus": "wishbone"}
+    options = {"operations": "scalar-divide", "fabric": "lut4", "bus": "wishbone"}
     core = bincurve.Design(["dstu257pb", "K-283"], "tiny", name="ecc", **options)
     core.write(folder / "core", force=True)
     key, digest = Key(folder / "key.pem", "sect283k1"), hashlib.sha256(MESSAGE).digest()

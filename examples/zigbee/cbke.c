@@ -1,14 +1,17 @@
 #include "cbke.h"
 
-enum { ADDRESS_BYTES = 8 };
-
-// Where a certificate has its point and its subject.
+// Where a certificate has its point, its subject and its issuer.
 typedef struct {
-  size_t size, point, subject;
+  size_t size, point, subject, issuer;
 } layout;
 
+static const layout suite1 = {48, 0, 22, 30}, suite2 = {74, 37, 28, 11};
+
+// The further octets of a suite 2 certificate that are checked, and their values.
+enum { TYPE_AT = 0, CURVE_AT = 9, HASH_AT = 10, USAGE_AT = 36 };
+enum { IMPLICIT = 0x00, SECT283K1 = 0x0D, AES_MMO = 0x08, KEY_AGREEMENT = 0x08 };
+
 static const layout *layout_for(const ecc_device *device) {
-  static const layout suite1 = {48, 0, 22}, suite2 = {74, 37, 28};
   return ecc_field_bytes(device) == 21 ? &suite1 : &suite2;
 }
 
@@ -23,16 +26,26 @@ static int are_equal(const uint8_t *a, const uint8_t *b, size_t size) {
   return difference == 0;
 }
 
-ecc_result cbke_begin(cbke *side) {
-  const size_t bytes = ecc_field_bytes(side->device);
-  uint8_t point[ECC_MAX_POINT_BYTES], with_prefix_2[ECC_MAX_POINT_BYTES];
-  ecc_result result = ecc_public_key(side->device, side->ephemeral_d, bytes, point);
-  if (result != ECC_OK) return result;
-  append(side->ephemeral, point, 1 + bytes);
-  side->ephemeral[0] = 2;
-  result = ecc_decompress(side->device, side->ephemeral, 1 + bytes, with_prefix_2);
-  if (!are_equal(point, with_prefix_2, 1 + 2 * bytes)) side->ephemeral[0] = 3;
+// A side that is wiped has no device.
+static int is_at(const cbke *side, cbke_stage stage) { return side->device && side->stage == stage; }
+
+static ecc_result end_step(cbke *side, ecc_result result, cbke_stage next) {
+  if (result == ECC_OK) side->stage = next;
+  else wipe(side, sizeof *side);
   return result;
+}
+
+static ecc_result make_ephemeral(cbke *side) {
+  const size_t bytes = ecc_field_bytes(side->device);
+  uint8_t point[ECC_MAX_POINT_BYTES];
+  const ecc_result result = ecc_public_key(side->device, side->ephemeral_d, bytes, point);
+  if (result != ECC_OK) return result;
+  return ecc_compress(side->device, point, 1 + 2 * bytes, side->ephemeral);
+}
+
+ecc_result cbke_begin(cbke *side) {
+  const ecc_result result = is_at(side, CBKE_NEW) ? make_ephemeral(side) : ECC_BAD_ARGUMENT;
+  return end_step(side, result, CBKE_BEGUN);
 }
 
 // H(secret || counter), with a counter of four octets.
@@ -74,7 +87,19 @@ static ecc_result certified_key(const cbke *side, const uint8_t *certificate, ui
                              side->issuer_key, point_bytes, key);
 }
 
-ecc_result cbke_receive(cbke *side, const uint8_t *peer_certificate, const uint8_t *peer_ephemeral) {
+// Any device of the network has a sound certificate, so the subject must be this very peer.
+static int is_acceptable(const cbke *side, const uint8_t *address, const uint8_t *certificate) {
+  const layout *parts = layout_for(side->device);
+  if (!are_equal(certificate + parts->subject, address, ADDRESS_BYTES) ||
+      !are_equal(certificate + parts->issuer, side->certificate + parts->issuer, ADDRESS_BYTES)) {
+    return 0;
+  }
+  return parts == &suite1 ||
+         (certificate[TYPE_AT] == IMPLICIT && certificate[CURVE_AT] == SECT283K1 &&
+          certificate[HASH_AT] == AES_MMO && (certificate[USAGE_AT] & KEY_AGREEMENT));
+}
+
+static ecc_result agree(cbke *side, const uint8_t *peer_certificate, const uint8_t *peer_ephemeral) {
   const size_t bytes = ecc_field_bytes(side->device);
   uint8_t peer_key[ECC_MAX_POINT_BYTES], secret[ECC_MAX_FIELD_BYTES], mac_key[BLOCK];
   ecc_result result = certified_key(side, peer_certificate, peer_key);
@@ -94,9 +119,21 @@ ecc_result cbke_receive(cbke *side, const uint8_t *peer_certificate, const uint8
   return ECC_OK;
 }
 
+ecc_result cbke_receive(cbke *side, const uint8_t peer_address[ADDRESS_BYTES],
+                        const uint8_t *peer_certificate, const uint8_t *peer_ephemeral) {
+  ecc_result result;
+  if (!is_at(side, CBKE_BEGUN)) result = ECC_BAD_ARGUMENT;
+  else if (!is_acceptable(side, peer_address, peer_certificate)) result = ECC_BAD_SIGNATURE;
+  else result = agree(side, peer_certificate, peer_ephemeral);
+  return end_step(side, result, CBKE_RECEIVED);
+}
+
 ecc_result cbke_confirm(cbke *side, const uint8_t peer_tag[BLOCK], uint8_t link_key[BLOCK]) {
-  const int is_right = are_equal(peer_tag, side->peer_tag, BLOCK);
-  if (is_right) append(link_key, side->link_key, BLOCK);
+  ecc_result result = ECC_OK;
+  if (!is_at(side, CBKE_RECEIVED)) result = ECC_BAD_ARGUMENT;
+  else if (!are_equal(peer_tag, side->peer_tag, BLOCK)) result = ECC_BAD_SIGNATURE;
+  if (result == ECC_OK) append(link_key, side->link_key, BLOCK);
+  else wipe(link_key, BLOCK);
   wipe(side, sizeof *side);
-  return is_right ? ECC_OK : ECC_BAD_SIGNATURE;
+  return result;
 }

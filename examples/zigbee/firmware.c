@@ -11,8 +11,8 @@ int main(void) {
 
   require(cbke_begin(&u));
   require(cbke_begin(&v));
-  require(cbke_receive(&u, v.certificate, v.ephemeral));
-  require(cbke_receive(&v, u.certificate, u.ephemeral));
+  require(cbke_receive(&u, responder_address, v.certificate, v.ephemeral));
+  require(cbke_receive(&v, initiator_address, u.certificate, u.ephemeral));
 
   for (size_t i = 0; i < BLOCK; i++) ((volatile uint8_t *)u_tag)[i] = u.tag[i];
   require(cbke_confirm(&u, v.tag, link_key));

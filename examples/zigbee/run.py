@@ -15,16 +15,25 @@ from examples.soc.system import System, require
 HERE = Path(__file__).resolve().parent
 FIRMWARE = [HERE / name for name in ("firmware.c", "cbke.c", "aes_mmo.c")]
 CURVES = ["K-163", "K-283"]
+EXAMPLES = dict(enumerate(json.loads((HERE / "annexes.json").read_text()), 1))  # by suite
+
+
+def build_system(folder: Path) -> System:
+    return System(folder, CURVES, "word-serial", digit=32, operations="decompress,validate")
+
+
+def inputs_for(suite: int) -> dict[str, bytes]:
+    inputs = {name: bytes.fromhex(octets) for name, octets in EXAMPLES[suite]["inputs"].items()}
+    # In suite 2's example this key is above n, which the driver would refuse.
+    key, n = inputs["responder_ephemeral_d"], bincurve.curve(CURVES[suite - 1]).n
+    inputs["responder_ephemeral_d"] = (int.from_bytes(key) % n).to_bytes(len(key))
+    return {"suite": bytes([suite]), **inputs}
 
 
 def main(folder: Path) -> None:
-    system = System(folder, CURVES, "word-serial", digit=32, operations="decompress,validate")
-    for suite, example in enumerate(json.loads((HERE / "annexes.json").read_text()), 1):
-        inputs = {name: bytes.fromhex(octets) for name, octets in example["inputs"].items()}
-        # In suite 2's example this key is above n, which the driver would refuse.
-        key, n = inputs["responder_ephemeral_d"], bincurve.curve(CURVES[suite - 1]).n
-        inputs["responder_ephemeral_d"] = (int.from_bytes(key) % n).to_bytes(len(key))
-        shown = require(system.run(FIRMWARE, {"suite": bytes([suite]), **inputs}))
+    system = build_system(folder)
+    for suite, example in EXAMPLES.items():
+        shown = require(system.run(FIRMWARE, inputs_for(suite)))
         for side, link_key in shown.items():
             print(f"suite {suite}, {side}: {link_key.hex()}", flush=True)
         if [link_key.hex() for link_key in shown.values()] != 2 * [example["link_key"]]:

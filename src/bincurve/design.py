@@ -9,7 +9,7 @@ from bincurve.algebra.basis import in_basis
 from bincurve.algebra.curve import Curve
 from bincurve.backends.protocol import Request
 from bincurve.catalogue import presets
-from bincurve.catalogue.options import FABRICS, OPERATIONS_OPTION, parse_operations
+from bincurve.catalogue.options import FABRICS, OPERATIONS_OPTION, PROTECTIONS, parse_operations
 from bincurve.emit import folder
 from bincurve.emit.spec import DEFAULT_NAME, Spec
 from bincurve.emit.write import write_folder
@@ -79,8 +79,9 @@ def specify(
         bus = bus or DEFAULT_BUS
     if bus and name.lower() in _NEEDED_HEADERS:
         raise BadInput(f"the driver's {name}.h would hide the C library's; choose another name")
-    # The bus's abort command promises a wipe, so only the user can turn that off.
-    settings = chosen.configure({"wipe": True, **options} if bus else options)
+    # A core on a bus comes with a driver that signs, so only the user can turn a protection off.
+    protected = dict.fromkeys(PROTECTIONS, True) if bus else {}
+    settings = chosen.configure({**protected, **options})
     most = curves.MAX_LOADABLE if chosen.loads_curves else curves.MAX_PER_CORE
     if not 1 <= len(given) <= most:
         raise BadInput(f"this preset takes from 1 to {most} curves, not {len(given)}")

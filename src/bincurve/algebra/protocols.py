@@ -27,10 +27,16 @@ class Protocols:
         assert point
         return point
 
+    def ecdsa_number(self, digest: bytes) -> int:
+        return leftmost_bits(digest, self._n_bits)
+
+    def dstu_number(self, digest: bytes) -> int:
+        return int.from_bytes(digest, "little") % (1 << self.domain.m)
+
     def ecdsa_sign(self, d: int, digest: bytes, nonce: int) -> Signature | None:
         n = self.domain.n
         r = self.times_base(nonce)[0] % n
-        s = (leftmost_bits(digest, self._n_bits) + r * d) * pow(nonce, -1, n) % n
+        s = (self.ecdsa_number(digest) + r * d) * pow(nonce, -1, n) % n
         return (r, s) if r and s else None
 
     def ecdsa_verifies(self, key: Point, digest: bytes, signature: Signature) -> bool:
@@ -38,7 +44,7 @@ class Protocols:
         if not (0 < r < n and 0 < s < n):
             return False
         w = pow(s, -1, n)
-        point = self._sum_of_multiples(leftmost_bits(digest, self._n_bits) * w % n, r * w % n, key)
+        point = self._sum_of_multiples(self.ecdsa_number(digest) * w % n, r * w % n, key)
         return point is not None and point[0] % n == r
 
     def dstu_sign(self, d: int, digest: bytes, nonce: int) -> Signature | None:
@@ -75,5 +81,5 @@ class Protocols:
 
     def _dstu_r(self, digest: bytes, point: Point) -> int:
         field = self.domain.field
-        t = int.from_bytes(digest, "little") % (1 << field.m) or field.one
+        t = self.dstu_number(digest) or field.one
         return field.mul(t, point[0]) % (1 << self._n_bits - 1)

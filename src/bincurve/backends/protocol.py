@@ -1,7 +1,7 @@
 """What every back end is given, and what it gives. Nothing above this asks which one it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, TypeVar
@@ -56,6 +56,15 @@ class Request:
         if not self.where_possible:
             raise Unsupported(f"this core cannot have the operation {operation.name}: {reason}")
 
+    def cannot_protect(self, options: Sequence[str], reason: str) -> None:
+        """Refuses the request if it has any of these protections on, as it has with a bus."""
+        if wanted := [option for option in options if self.options[option]]:
+            turned_off = " and ".join(f"{option}=false" for option in wanted)
+            raise Unsupported(
+                f"this core cannot have {' or '.join(wanted)}: {reason}. "
+                f"To do without, set {turned_off}"
+            )
+
 
 @dataclass(frozen=True)
 class Memory:
@@ -83,6 +92,7 @@ class Core(ABC):
     # For each operation, its latency on each curve; None where it is up to the user's program.
     latencies: Mapping[Operation, tuple[int | None, ...]]
     constant_time: bool = True
+    checks_key_and_flow: bool = True  # if it has `check-result`, and not only the result's algebra
     extras: Extras
     memory: Memory | None = None
 

@@ -14,6 +14,7 @@ from bincurve.interface.operations import MULTIPLY, OPERATIONS, Operation, opera
 Settings = Mapping[str, Setting]
 
 OPERATIONS_OPTION = "operations"  # every preset takes it
+PROTECTIONS = ("check-result", "wipe", "randomize")  # and these
 ALL, NONE = "all", "none"
 FABRICS = ("lut6", "lut4", "gates")
 METHODS = ("ladder", "tau")
@@ -103,6 +104,6 @@ OPTIONS = {
         Option("table", "the most points in the table of `base`", range(2, 1025), (AUTO,)),
         Option("check-result", "test the result, the key and the timing for faults", switch=True),
         Option("wipe", "clear all that depends on the scalar after use", switch=True),
-        Option("randomize", "start from random coordinates, by an entropy_i port", switch=True),
+        Option("randomize", "hide the key from one trace, with an entropy_i port", switch=True),
     )
 }

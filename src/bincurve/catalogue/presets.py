@@ -10,7 +10,7 @@ from bincurve.backends.memory.backend import WordWide
 from bincurve.backends.processor.backend import Processor
 from bincurve.backends.protocol import AUTO, Backend, Core, Request, Setting
 from bincurve.backends.register_file.backend import Pipelined, Serial
-from bincurve.catalogue.options import OPERATIONS_OPTION, OPTIONS
+from bincurve.catalogue.options import OPERATIONS_OPTION, OPTIONS, PROTECTIONS
 from bincurve.errors import BadInput, excerpt
 
 DEFAULT = "fast"
@@ -68,8 +68,8 @@ class Preset:
         return settings
 
 
-_OURS = {"check-result": True, "wipe": True, "randomize": False}
-_PAPERS = dict.fromkeys(_OURS, False)
+_OURS = dict.fromkeys(PROTECTIONS, True)
+_PAPERS = dict.fromkeys(PROTECTIONS, False)
 
 
 def _parallel(multipliers: int, kind: str, stages: int, powers: int = 0) -> dict[str, Setting]:
@@ -87,8 +87,7 @@ _JACOBIAN: dict[str, Setting] = {
     "multiplier": "karatsuba",
     "leaf": AUTO,
     "powers": 0,
-    "check-result": False,
-    "wipe": False,
+    **_PAPERS,
 }
 
 _ROWS: tuple[tuple[str, str, Backend, Mapping[str, Setting]], ...] = (

@@ -1,9 +1,12 @@
-// Point multiplication, public keys and ECDH. This file builds alone; the other .c files need it.
+// Point multiplication, keys and ECDH. This file builds alone; the other .c files need it.
 #include "bincurve_private.h"
 
 // Its parts, each after those that it uses.
 #include "bincurve_curves.h"
+#include "bincurve_numbers.h"
 #include "bincurve_field.h"
+#include "bincurve_ascon.h"
+#include "bincurve_random.h"
 #include "bincurve_device.h"
 #include "bincurve_points.h"
 
@@ -24,7 +27,20 @@ static int is_this_core(const bincurve_device *device) {
     return 0;
   }
   // A core with `multiply` alone has no such register.
-  return BINCURVE_OPERATIONS == 1 || !(BINCURVE_OPERATIONS & ~get(device, BINCURVE_REG_OPERATIONS));
+  if (BINCURVE_OPERATIONS != 1 && BINCURVE_OPERATIONS & ~get(device, BINCURVE_REG_OPERATIONS)) {
+    return 0;
+  }
+  // RTL that was generated before there was an OWNER refuses to read it.
+  put(device, BINCURVE_REG_ERROR, 0);
+  get(device, BINCURVE_REG_OWNER);
+  return get(device, BINCURVE_REG_ERROR) == 0;
+}
+
+// From the device's address, so that devices that share a core differ. It is never zero.
+static uint16_t owner_for(const bincurve_device *device) {
+  uint16_t folded = 0;
+  for (uintptr_t rest = (uintptr_t)device / 4; rest; rest >>= 15) folded ^= (uint16_t)rest;
+  return (uint16_t)(folded | 0x8000u);
 }
 
 bincurve_result bincurve_init(bincurve_device *device, uintptr_t base, unsigned curve) {
@@ -33,6 +49,7 @@ bincurve_result bincurve_init(bincurve_device *device, uintptr_t base, unsigned 
   if (curve >= BINCURVE_CURVES) return BINCURVE_BAD_ARGUMENT;
   device->curve = curve;
   device->timeout = curves[curve].timeout;
+  device->owner = owner_for(device);
   if (!is_this_core(device)) return BINCURVE_WRONG_DEVICE;
   bincurve_abort(device);
   if (HAS(CONSTANTS)) put_constants(device);
@@ -45,59 +62,69 @@ size_t bincurve_scalar_bytes(const bincurve_device *device) {
   return (curve_of(device)->n_bits + 7) / 8;
 }
 
-// `asked` then points to `scalar`, and to `p` unless the core has G in its table.
-static bincurve_result read_request(const bincurve_device *device, request *asked, element scalar,
-                                    affine *p, octet_string k, octet_string point) {
+// What a request for kP points to.
+typedef struct {
+  element k, mask;
+  affine p;
+} operands;
+
+static bincurve_result read_request(const bincurve_device *device, request *asked, operands *given,
+                                    octet_string k, octet_string point) {
   const curve_table *curve = curve_of(device);
-  const int from_table = CAN(BASE) && !point.octets;
-  asked->command = from_table ? BINCURVE_COMMAND_BASE : BINCURVE_COMMAND_MULTIPLY;
-  asked->k = scalar;
-  asked->x = from_table ? NULL : p->x;
-  asked->y = from_table ? NULL : p->y;
-  asked->x2 = asked->y2 = NULL;
-  if (!k.octets || !reveal(from_octets(scalar, curve->m, k.octets, k.size, MOST_SIGNIFICANT_FIRST))) {
+  const affine *p = point.octets ? &given->p : NULL;
+  if (!k.octets) return BINCURVE_BAD_ARGUMENT;
+  if (!reveal(from_octets(given->k, curve->m, k.octets, k.size, MOST_SIGNIFICANT_FIRST))) {
     return BINCURVE_BAD_ARGUMENT;
   }
-  if (point.octets) return decode(device, p, point.octets, point.size);
-  copy(p->x, curve->gx);
-  copy(p->y, curve->gy);
-  return BINCURVE_OK;
+  if (p) TRY(decode(device, &given->p, point.octets, point.size));
+  set_multiplication(curve, asked, given->k, p);
+  if (!HAS(ENTROPY)) return BINCURVE_OK;
+  xof draws;
+  const bincurve_result result = begin_masks(device, &draws, given->k, p);
+  draw_bits(curve, &draws, given->mask, curve->m);
+  asked->entropy = given->mask;
+  WIPE(draws);
+  return result;
 }
 
 bincurve_result bincurve_multiply(const bincurve_device *device, const uint8_t *k, size_t k_size,
                                   const uint8_t *point, size_t point_size, uint8_t *out_point) {
   const octet_string k_octets = {k, k_size}, point_octets = {point, point_size};
-  element scalar;
-  affine p;
+  operands given;
   request asked;
-  bincurve_result result = read_request(device, &asked, scalar, &p, k_octets, point_octets);
-  if (result == BINCURVE_OK) result = run(device, &asked, p.x, p.y);
-  WIPE(scalar);
+  affine product;
+  bincurve_result result = read_request(device, &asked, &given, k_octets, point_octets);
+  if (result == BINCURVE_OK) result = run(device, &asked, product.x, product.y);
+  WIPE(given);
   wipe_stack();
-  return encode(device, result, &p, out_point);
+  return encode(device, result, &product, out_point);
 }
 
 bincurve_result bincurve_multiply_start(const bincurve_device *device, const uint8_t *k,
                                         size_t k_size, const uint8_t *point, size_t point_size) {
   const octet_string k_octets = {k, k_size}, point_octets = {point, point_size};
-  element scalar;
-  affine p;
+  operands given;
   request asked;
-  bincurve_result result = read_request(device, &asked, scalar, &p, k_octets, point_octets);
+  bincurve_result result = read_request(device, &asked, &given, k_octets, point_octets);
   if (result == BINCURVE_OK) result = start(device, &asked, 1);
-  WIPE(scalar);
-  WIPE(p);
+  WIPE(given);
   wipe_stack();
   return result;
 }
 
-bincurve_result bincurve_multiply_finish(const bincurve_device *device, uint8_t *out_point) {
+static bincurve_result collect(const bincurve_device *device, affine *p) {
+  if (!is_owner(device)) return BINCURVE_BAD_ARGUMENT;
   const uint32_t status = get(device, BINCURVE_REG_STATUS);
+  if (status & BINCURVE_STATUS_DONE) return finish(device, status, p->x, p->y);
+  if (status & BINCURVE_STATUS_BUSY && is_owner(device)) return BINCURVE_BUSY;
+  // The command was lost, or a reset has just come.
+  bincurve_abort(device);
+  return BINCURVE_FAULT;
+}
+
+bincurve_result bincurve_multiply_finish(const bincurve_device *device, uint8_t *out_point) {
   affine p;
-  bincurve_result result = BINCURVE_BAD_ARGUMENT;
-  if (status & BINCURVE_STATUS_BUSY) result = BINCURVE_BUSY;
-  else if (status & BINCURVE_STATUS_DONE) result = finish(device, status, p.x, p.y);
-  return encode(device, result, &p, out_point);
+  return encode(device, collect(device, &p), &p, out_point);
 }
 
 void bincurve_enable_interrupt(const bincurve_device *device, int enable) {
@@ -106,17 +133,25 @@ void bincurve_enable_interrupt(const bincurve_device *device, int enable) {
 
 void bincurve_abort(const bincurve_device *device) {
   put(device, BINCURVE_REG_COMMAND, BINCURVE_COMMAND_ABORT);
-  // A core with its operands in RAM is busy until it has wiped them.
-  for (uint32_t polls = curve_of(device)->timeout; HAS(CONSTANTS) && polls; polls--) {
-    if (!(get(device, BINCURVE_REG_STATUS) & BINCURVE_STATUS_BUSY)) break;
-  }
+  if (HAS(CONSTANTS)) await_wipe(device);
+}
+
+bincurve_result bincurve_generate_key(const bincurve_device *device, uint8_t *out_d) {
+  element d;
+  const bincurve_result result =
+      curve_of(device)->suits_protocols ? draw_key(device, d) : BINCURVE_UNSUPPORTED;
+  if (result != BINCURVE_OK) WIPE(d);
+  to_octets(out_d, bincurve_scalar_bytes(device), d, MOST_SIGNIFICANT_FIRST);
+  WIPE(d);
+  wipe_stack();
+  return result;
 }
 
 static bincurve_result public_point(const bincurve_device *device, affine *p, const uint8_t *d,
                                     size_t d_size) {
   element k;
   bincurve_result result = read_private(device, k, d, d_size);
-  if (result == BINCURVE_OK) result = multiply_base(device, k, p);
+  if (result == BINCURVE_OK) result = multiply_secret(device, k, NULL, p);
   WIPE(k);
   wipe_stack();
   return result;
@@ -150,15 +185,29 @@ bincurve_result bincurve_decompress(const bincurve_device *device, const uint8_t
   return encode(device, result, &p, out_point);
 }
 
-// With the cofactor, it takes d(hQ), since hd might not fit the port.
+bincurve_result bincurve_compress(const bincurve_device *device, const uint8_t *point,
+                                  size_t point_size, uint8_t *out_compressed) {
+  const size_t bytes = bincurve_field_bytes(device);
+  affine p;
+  element slope;
+  bincurve_result result = decode(device, &p, point, point_size);
+  if (result == BINCURVE_OK && !is_on_curve(curve_of(device), &p)) result = BINCURVE_INVALID_POINT;
+  if (result != BINCURVE_OK) WIPE(p);
+  slope_of(curve_of(device), slope, &p);
+  out_compressed[0] = result == BINCURVE_OK ? (uint8_t)(2 + (slope[0] & 1)) : 0;
+  to_octets(out_compressed + 1, bytes, p.x, MOST_SIGNIFICANT_FIRST);
+  return result;
+}
+
+// Q is in the subgroup once it is validated, so the cofactor can go into the scalar, mod n.
 static bincurve_result agree(const bincurve_device *device, const uint8_t *d, size_t d_size,
                              const uint8_t *peer, size_t peer_size, int cofactor, uint8_t *secret) {
   element k;
   affine p;
   bincurve_result result = peer ? read_private(device, k, d, d_size) : BINCURVE_INVALID_POINT;
   if (result == BINCURVE_OK) result = decode_key(device, &p, peer, peer_size);
-  if (result == BINCURVE_OK && cofactor) result = multiply(device, curve_of(device)->h, &p);
-  if (result == BINCURVE_OK) result = multiply_secret(device, k, &p);
+  if (result == BINCURVE_OK && cofactor) times_cofactor(curve_of(device), k);
+  if (result == BINCURVE_OK) result = multiply_secret(device, k, &p, &p);
   if (result != BINCURVE_OK) WIPE(p);
   to_octets(secret, bincurve_field_bytes(device), p.x, MOST_SIGNIFICANT_FIRST);
   WIPE(k);
@@ -181,7 +230,7 @@ bincurve_result bincurve_ecdh_cofactor(const bincurve_device *device, const uint
 bincurve_result bincurve_load_program(const bincurve_device *device, const uint16_t *words,
                                       size_t count) {
   if (!HAS(PROGRAM) || count > BINCURVE_PROGRAM_WORDS) return BINCURVE_BAD_ARGUMENT;
-  if (get(device, BINCURVE_REG_STATUS) & BINCURVE_STATUS_BUSY) return BINCURVE_BUSY;
+  if (is_taken(device)) return BINCURVE_BUSY;
   put(device, BINCURVE_REG_ERROR, 0);
   for (uint32_t i = 0; i < count; i++) put(device, BINCURVE_REG_PROGRAM, i << 16 | words[i]);
   return get(device, BINCURVE_REG_ERROR) ? BINCURVE_FAULT : BINCURVE_OK;

@@ -4,7 +4,7 @@
 // 04, x and y; where one is read, 02 or 03 and x will also do. A scalar may have any length.
 // No call branches on a secret, except to refuse one that is out of range, and every call wipes
 // its copies of secrets. Digests and the points that a call is given count as public. On an error,
-// the output is all zeros. One device serves one caller at a time.
+// the output is all zeros. Several devices may share a core, but only one call may run at a time.
 //
 // bincurve.c builds alone. Compile the other .c files too for the calls of the second part.
 #ifndef BINCURVE_H
@@ -30,25 +30,28 @@ typedef enum {
   BINCURVE_OK = 0,
   BINCURVE_INFINITY = 1,       // the result is the point at infinity
   BINCURVE_INVALID_POINT = 2,  // badly encoded, out of range, off the curve or outside the subgroup
-  BINCURVE_FAULT = 3,          // the core detected a fault, or refused an access
-  BINCURVE_BUSY = 8,
+  BINCURVE_FAULT = 3,          // the core detected a fault, refused an access, or was reset
+  BINCURVE_BUSY = 8,           // a multiplication was started, and its result is not yet collected
   BINCURVE_TIMEOUT = 9,
   BINCURVE_BAD_ARGUMENT = 10,  // as a scalar out of range, or a finish without a start
   BINCURVE_WRONG_DEVICE = 11,
-  BINCURVE_NO_ENTROPY = 12,     // `random` is null, has failed, or gives no usable nonce
+  BINCURVE_NO_ENTROPY = 12,     // `random` has failed or is stuck, or is null where it is needed
   BINCURVE_BAD_SIGNATURE = 13,  // wrong, out of range or badly encoded
-  BINCURVE_UNSUPPORTED = 14     // the protocol is not defined on this curve
+  BINCURVE_UNSUPPORTED = 14     // the protocol is not defined, or not sound, on this curve
 } bincurve_result;
 
-// bincurve_init fills it in; the last three members may be changed afterwards.
+// bincurve_init fills it in. All but `base`, `curve` and `owner` may be changed afterwards.
 typedef struct {
   uintptr_t base;
   unsigned curve;
   uint32_t timeout;  // how often a wait reads STATUS before it gives up
-  // Signing needs this, and so does a core with ENTROPY. It fills the buffer with secret, uniform
-  // random bytes, and returns 0 if it could.
+  // Fills the buffer with secret, uniform random bytes, and returns 0 if it could. Signing and
+  // bincurve_generate_key need it. Other calls on secrets use it for their masks if it is there;
+  // without it, they derive the masks from the secret and the input alone.
   int (*random)(void *context, uint8_t *buffer, size_t size);
   void *random_context;
+  int mod_n_in_software;  // set it if this CPU divides mod n sooner than the core does
+  uint16_t owner;         // marks this device's work in the core's OWNER register
 } bincurve_device;
 
 // The only way to the hardware. Define BINCURVE_CUSTOM_IO when compiling bincurve.c, and
@@ -73,6 +76,8 @@ bincurve_result bincurve_multiply(const bincurve_device *device, const uint8_t *
 
 // The same in two halves, for use with the interrupt. Finish does not wait: it gives
 // BINCURVE_BUSY until the result is there, and then clears the interrupt and wipes the core.
+// Until then, every call that needs the core gives BINCURVE_BUSY, and only the device that started
+// can finish. bincurve_abort and bincurve_init drop the work, whoever started it.
 bincurve_result bincurve_multiply_start(const bincurve_device *device, const uint8_t *k,
                                         size_t k_size, const uint8_t *point, size_t point_size);
 bincurve_result bincurve_multiply_finish(const bincurve_device *device, uint8_t *out_point);
@@ -81,19 +86,27 @@ void bincurve_enable_interrupt(const bincurve_device *device, int enable);
 // Stops any work, and wipes the operands and the result.
 void bincurve_abort(const bincurve_device *device);
 
+// A new private key, of bincurve_scalar_bytes. It refuses a source whose bytes plainly repeat.
+bincurve_result bincurve_generate_key(const bincurve_device *device, uint8_t *out_d);
+
 // dG, and DSTU 4145's -dG, for d from 1 to n - 1.
 bincurve_result bincurve_public_key(const bincurve_device *device, const uint8_t *d, size_t d_size,
                                     uint8_t *out_point);
 bincurve_result bincurve_public_key_dstu(const bincurve_device *device, const uint8_t *d,
                                          size_t d_size, uint8_t *out_point);
 
-// Full validation: in range, on the curve, and in the subgroup of G.
+// Full validation: in range, on the curve, and in the subgroup of G. This call, key generation, ECDH
+// and the protocols below need n to be an odd prime that does not divide h.
 bincurve_result bincurve_validate_public_key(const bincurve_device *device, const uint8_t *point,
                                              size_t point_size);
 
 // A compressed point, as an uncompressed one. It uses the core only if that can decompress.
 bincurve_result bincurve_decompress(const bincurve_device *device, const uint8_t *point,
                                     size_t point_size, uint8_t *out_point);
+
+// A point of the curve in its compressed form, of bincurve_field_bytes + 1. It needs no core.
+bincurve_result bincurve_compress(const bincurve_device *device, const uint8_t *point,
+                                  size_t point_size, uint8_t *out_compressed);
 
 // x of dQ, and x of hdQ. Both validate the peer's key Q in full.
 bincurve_result bincurve_ecdh(const bincurve_device *device, const uint8_t *d, size_t d_size,
@@ -107,16 +120,16 @@ bincurve_result bincurve_load_program(const bincurve_device *device, const uint1
                                       size_t count);
 
 // The second part: protocols. A digest is the bytes that a hash function emits, and is not empty.
-// Private keys and nonces are from 1 to n - 1, and public keys are validated in full. n must be an
-// odd prime below 2^m.
+// Private keys and nonces are from 1 to n - 1, and public keys are validated in full.
 
 // P + P2, for any two points of the curve. In bincurve_add.c.
 bincurve_result bincurve_add(const bincurve_device *device, const uint8_t *point, size_t point_size,
                              const uint8_t *point2, size_t point2_size, uint8_t *out_point);
 
-// ECDSA. A signature is r and then s, big-endian, of bincurve_scalar_bytes each. The nonce comes
-// from `random`, or from the caller: one that repeats, leaks or is biased gives the key away. A
-// given nonce that makes r or s zero is a BINCURVE_BAD_ARGUMENT.
+// ECDSA. A signature is r and then s, big-endian, of bincurve_scalar_bytes each. The nonce is a
+// hash of the key, the digest and bytes from `random`, so a bad source does not give the key away.
+// A caller's own nonce that repeats, leaks or is biased does. One that makes r or s zero is a
+// BINCURVE_BAD_ARGUMENT.
 bincurve_result bincurve_ecdsa_sign(const bincurve_device *device, const uint8_t *d, size_t d_size,
                                     const uint8_t *digest, size_t digest_size,
                                     uint8_t *out_signature);
@@ -163,15 +176,17 @@ bincurve_result bincurve_mqv(const bincurve_device *device, const uint8_t *d, si
                              size_t peer_ephemeral_size, uint8_t *out_secret);
 
 // ECQV: the public key, from a certificate's digest, its point and the issuer's key; and the
-// private key, of bincurve_scalar_bytes, from the owner's k and the issuer's r. The owner must check
-// that the two belong together.
+// private key, of bincurve_scalar_bytes, from those and the owner's k and the issuer's r. A private
+// key that does not belong to the certificate's public key is a BINCURVE_BAD_ARGUMENT.
 bincurve_result bincurve_ecqv_public_key(const bincurve_device *device, const uint8_t *digest,
                                          size_t digest_size, const uint8_t *point, size_t point_size,
                                          const uint8_t *issuer, size_t issuer_size,
                                          uint8_t *out_point);
 bincurve_result bincurve_ecqv_private_key(const bincurve_device *device, const uint8_t *digest,
                                           size_t digest_size, const uint8_t *k, size_t k_size,
-                                          const uint8_t *r, size_t r_size, uint8_t *out_d);
+                                          const uint8_t *r, size_t r_size, const uint8_t *point,
+                                          size_t point_size, const uint8_t *issuer,
+                                          size_t issuer_size, uint8_t *out_d);
 
 #ifdef __cplusplus
 }

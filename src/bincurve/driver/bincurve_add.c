@@ -1,28 +1,6 @@
 // Sums of points, on the core if it can add. In software, their time depends on the points.
 #include "bincurve_private.h"
 
-static void in_software_basis(const curve_table *curve, affine *out, const affine *p) {
-  copy(out->x, p->x);
-  copy(out->y, p->y);
-  convert(curve, curve->to_software, out->x);
-  convert(curve, curve->to_software, out->y);
-}
-
-// (x (x + a) + y) x + y^2 = b.
-int is_on_curve(const curve_table *curve, const affine *given) {
-  affine p;
-  element sum;
-  in_software_basis(curve, &p, given);
-  copy(sum, p.x);
-  xor_into(sum, curve->a);
-  field_multiply(curve, sum, sum, p.x);
-  xor_into(sum, p.y);
-  field_multiply(curve, sum, sum, p.x);
-  field_square(curve, p.y, p.y);
-  xor_into(sum, p.y);
-  return (int)is_equal(sum, curve->b);
-}
-
 static bincurve_result add_in_software(const curve_table *curve, affine *sum, const affine *term) {
   affine p, q;
   element slope;
@@ -57,13 +35,13 @@ static bincurve_result add_in_software(const curve_table *curve, affine *sum, co
 
 // p += q, for points of the curve.
 static bincurve_result add_points(const bincurve_device *device, affine *p, const affine *q) {
-  const request asked = {BINCURVE_COMMAND_ADD, NULL, p->x, p->y, q->x, q->y};
+  const request asked = {BINCURVE_COMMAND_ADD, NULL, p->x, p->y, q->x, q->y, NULL};
   return CAN(ADD) ? run(device, &asked, p->x, p->y) : add_in_software(curve_of(device), p, q);
 }
 
 bincurve_result multiply_and_add(const bincurve_device *device, const element k, affine *p,
                                  const affine *q) {
-  const bincurve_result result = multiply(device, k, p);
+  const bincurve_result result = multiply_public(device, k, p, p);
   if (result != BINCURVE_INFINITY) return result == BINCURVE_OK ? add_points(device, p, q) : result;
   copy(p->x, q->x);
   copy(p->y, q->y);
@@ -73,8 +51,8 @@ bincurve_result multiply_and_add(const bincurve_device *device, const element k,
 bincurve_result sum_of_multiples(const bincurve_device *device, const element k, affine *p,
                                  const element j) {
   affine from_base;
-  const bincurve_result result = multiply_base(device, j, &from_base);
-  if (result == BINCURVE_INFINITY) return multiply(device, k, p);
+  const bincurve_result result = multiply_public(device, j, NULL, &from_base);
+  if (result == BINCURVE_INFINITY) return multiply_public(device, k, p, p);
   return result == BINCURVE_OK ? multiply_and_add(device, k, p, &from_base) : result;
 }
 

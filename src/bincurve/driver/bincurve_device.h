@@ -63,20 +63,6 @@ static uint32_t get_element(const bincurve_device *device, unsigned offset, elem
   return differences;
 }
 
-static int put_entropy(const bincurve_device *device) {
-  uint8_t octets[BINCURVE_MAX_FIELD_BYTES];
-  const size_t size = bincurve_field_bytes(device);
-  element entropy;
-  const int ok = device->random && device->random(device->random_context, octets, size) == 0;
-  if (ok) {
-    from_octets(entropy, curve_of(device)->m, octets, size, MOST_SIGNIFICANT_FIRST);
-    put_element(device, BINCURVE_REG_ENTROPY, entropy, NULL);
-  }
-  wipe_octets(octets, sizeof octets);
-  WIPE(entropy);
-  return ok;
-}
-
 // Before each command too: a reset, or a device for another curve, may have come in between.
 static void put_constants(const bincurve_device *device) {
   const uint32_t *next = curve_of(device)->constants;
@@ -85,27 +71,48 @@ static void put_constants(const bincurve_device *device) {
   }
 }
 
+// Every command begins by writing OWNER, which a reset or an abort clears. So as long as this holds,
+// the core has lost none of the operands, and its result is that of this device's command.
+static int is_owner(const bincurve_device *device) {
+  return get(device, BINCURVE_REG_OWNER) == device->owner;
+}
+
+// A core with its operands in RAM is busy for a while after a reset or an abort, as it wipes them.
+// This waits that long, and returns whether the core is then idle.
+static int await_wipe(const bincurve_device *device) {
+  for (uint32_t polls = BINCURVE_WIPE_CYCLES + 1; polls; polls--) {
+    if (!(get(device, BINCURVE_REG_STATUS) & BINCURVE_STATUS_BUSY)) return 1;
+  }
+  return 0;
+}
+
+// Whether the core is at work, or holds a result that some device has yet to collect.
+static int is_taken(const bincurve_device *device) {
+  if (get(device, BINCURVE_REG_OWNER)) return get(device, BINCURVE_REG_STATUS) != 0;
+  return !await_wipe(device);
+}
+
 static bincurve_result start(const bincurve_device *device, const request *asked, int on_points) {
   const element *matrix = on_points ? curve_of(device)->to_ports : NULL;
-  if (get(device, BINCURVE_REG_STATUS) & BINCURVE_STATUS_BUSY) return BINCURVE_BUSY;
+  if (is_taken(device)) return BINCURVE_BUSY;
   // Some CPUs never see a bus error, so ERROR is read as well.
   put(device, BINCURVE_REG_ERROR, 0);
-  const int takes_key =
-      asked->command == BINCURVE_COMMAND_MULTIPLY || asked->command == BINCURVE_COMMAND_BASE;
-  if (HAS(ENTROPY) && takes_key && !put_entropy(device)) return BINCURVE_NO_ENTROPY;
+  put(device, BINCURVE_REG_OWNER, device->owner);
   if (HAS(CONSTANTS)) put_constants(device);
   if (HAS(CURVE)) put(device, BINCURVE_REG_CURVE, device->curve);
+  if (HAS(ENTROPY)) put_element(device, BINCURVE_REG_ENTROPY, asked->entropy, NULL);
   put_element(device, BINCURVE_REG_X, asked->x, matrix);
   put_element(device, BINCURVE_REG_Y, asked->y, matrix);
   put_element(device, BINCURVE_REG_X2, asked->x2, matrix);
   put_element(device, BINCURVE_REG_Y2, asked->y2, matrix);
   put_element(device, BINCURVE_REG_K, asked->k, NULL);
-  if (get(device, BINCURVE_REG_ERROR)) {
-    bincurve_abort(device);
-    return BINCURVE_FAULT;
+  // The core must never run on what a reset has left of a key: the result would give that away.
+  if (get(device, BINCURVE_REG_ERROR) == 0 && is_owner(device)) {
+    put(device, BINCURVE_REG_COMMAND, asked->command);
+    if (is_owner(device)) return BINCURVE_OK;
   }
-  put(device, BINCURVE_REG_COMMAND, asked->command);
-  return BINCURVE_OK;
+  bincurve_abort(device);
+  return BINCURVE_FAULT;
 }
 
 static void from_jacobian(const curve_table *curve, element x, element y, element z) {
@@ -133,9 +140,9 @@ static bincurve_result finish(const bincurve_device *device, uint32_t status, el
     from_jacobian(curve_of(device), x, y, z);
     WIPE(z);
   }
-  // A reset in the meantime would have turned the rest of the result to zeros.
-  const int is_whole =
-      get(device, BINCURVE_REG_STATUS) == status && reveal(is_zero_word(differences));
+  // A reset or a fault in the meantime would have turned the rest of the result to zeros.
+  const int is_whole = get(device, BINCURVE_REG_STATUS) == status && is_owner(device) &&
+                       reveal(is_zero_word(differences));
   bincurve_abort(device);
   return is_whole && code < BINCURVE_FAULT ? (bincurve_result)code : BINCURVE_FAULT;
 }

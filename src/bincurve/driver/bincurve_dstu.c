@@ -1,33 +1,36 @@
 // DSTU 4145-2002. It needs bincurve_signing.c, bincurve_scalar.c and bincurve_add.c.
 #include "bincurve_private.h"
 
-// The digest's lowest m bits, as an element in the basis of software; 1 if they are all zero.
+// The digest's lowest m bits.
 static bincurve_result read_digest(const curve_table *curve, element t, octet_string digest) {
-  if (!curve->n_is_usable) return BINCURVE_UNSUPPORTED;
+  if (!curve->suits_protocols) return BINCURVE_UNSUPPORTED;
   if (!digest.octets || digest.size == 0) return BINCURVE_BAD_ARGUMENT;
   from_octets(t, curve->m, digest.octets, digest.size, LEAST_SIGNIFICANT_FIRST);
-  convert(curve, curve->to_software, t);
-  t[0] |= is_zero(t);
   return BINCURVE_OK;
 }
 
-// The product t x, cut to one bit fewer than n has.
+// The field product t x, cut to one bit fewer than n has. A t of zero counts as the element 1.
 static void r_of(const curve_table *curve, element r, const element t, const element x) {
+  element factor;
+  copy(factor, t);
+  convert(curve, curve->to_software, factor);
+  factor[0] |= is_zero(factor);
   copy(r, x);
   convert(curve, curve->to_software, r);
-  field_multiply(curve, r, r, t);
+  field_multiply(curve, r, r, factor);
   convert(curve, curve->from_software, r);
   keep_bits(r, curve->n_bits - 1);
 }
 
 // s = k + d r.
-static bincurve_result equations(const bincurve_device *device, signature *made, const element t,
-                                 const element d, const element k, const element x) {
-  r_of(curve_of(device), made->r, t, x);
-  return scalar_mac(device, made->s, made->r, d, k);
+static bincurve_result equations(const bincurve_device *device, signing *from, const element x,
+                                 signature *made) {
+  r_of(curve_of(device), made->r, from->digest, x);
+  scalar_mac(curve_of(device), made->s, made->r, from->d, from->nonce);
+  return BINCURVE_OK;
 }
 
-static const scheme dstu = {equations, read_digest, LEAST_SIGNIFICANT_FIRST};
+static const scheme dstu = {equations, read_digest, LEAST_SIGNIFICANT_FIRST, FOR_DSTU};
 
 bincurve_result bincurve_dstu_sign(const bincurve_device *device, const uint8_t *d, size_t d_size,
                                    const uint8_t *digest, size_t digest_size,
@@ -69,14 +72,8 @@ static uint32_t trace(const curve_table *curve, const element e) {
 
 // Tr(y/x), and 0 where x is.
 static uint32_t trace_of_slope(const curve_table *curve, const affine *p) {
-  element x, slope;
-  if (is_zero(p->x)) return 0;
-  copy(x, p->x);
-  copy(slope, p->y);
-  convert(curve, curve->to_software, x);
-  convert(curve, curve->to_software, slope);
-  field_divide_public(curve, slope, slope, x);
-  convert(curve, curve->from_software, slope);
+  element slope;
+  slope_of(curve, slope, p);
   return trace(curve, slope);
 }
 

@@ -2,25 +2,25 @@
 #include "bincurve_private.h"
 
 static bincurve_result read_digest(const curve_table *curve, element e, octet_string digest) {
-  if (!curve->n_is_usable) return BINCURVE_UNSUPPORTED;
+  if (!curve->suits_protocols) return BINCURVE_UNSUPPORTED;
   if (!digest.octets || digest.size == 0) return BINCURVE_BAD_ARGUMENT;
   leftmost_bits(e, curve->n_bits, digest.octets, digest.size);
   return BINCURVE_OK;
 }
 
 // r = x mod n, and s = (e + r d) / k.
-static bincurve_result equations(const bincurve_device *device, signature *made, const element e,
-                                 const element d, const element k, const element x) {
+static bincurve_result equations(const bincurve_device *device, signing *from, const element x,
+                                 signature *made) {
   element sum;
   copy(made->r, x);
   scalar_reduce(curve_of(device), made->r);
-  bincurve_result result = scalar_mac(device, sum, made->r, d, e);
-  if (result == BINCURVE_OK) result = scalar_divide(device, made->s, sum, k, SECRET);
+  scalar_mac(curve_of(device), sum, made->r, from->d, from->digest);
+  const bincurve_result result = divide_secret(device, &from->draws, made->s, sum, from->nonce);
   WIPE(sum);
   return result;
 }
 
-static const scheme ecdsa = {equations, read_digest, MOST_SIGNIFICANT_FIRST};
+static const scheme ecdsa = {equations, read_digest, MOST_SIGNIFICANT_FIRST, FOR_ECDSA};
 
 bincurve_result bincurve_ecdsa_sign(const bincurve_device *device, const uint8_t *d, size_t d_size,
                                     const uint8_t *digest, size_t digest_size,
@@ -37,22 +37,22 @@ bincurve_result bincurve_ecdsa_sign_with_nonce(const bincurve_device *device, co
   return sign(device, &ecdsa, key, hashed, &k, out_signature);
 }
 
-// p = (e G + r p) / s. Where the core cannot divide, a third multiplication on it takes less time
+// p = (e G + r p) / s. Where the core does not divide, a third multiplication on it takes less time
 // than a second division in software.
 static bincurve_result nonce_point(const bincurve_device *device, affine *p, element e,
                                    const signature *given) {
   element u;
-  if (CAN(SCALAR_DIVIDE)) {
-    TRY(scalar_divide(device, e, e, given->s, PUBLIC));
-    TRY(scalar_divide(device, u, given->r, given->s, PUBLIC));
+  if (divides_on_core(device)) {
+    TRY(divide_public(device, e, e, given->s));
+    TRY(divide_public(device, u, given->r, given->s));
     return sum_of_multiples(device, u, p, e);
   }
   scalar_reduce(curve_of(device), e);
   TRY(sum_of_multiples(device, given->r, p, e));
   WIPE(u);
   u[0] = 1;
-  TRY(scalar_divide(device, u, u, given->s, PUBLIC));
-  return multiply(device, u, p);
+  TRY(divide_public(device, u, u, given->s));
+  return multiply_public(device, u, p, p);
 }
 
 bincurve_result bincurve_ecdsa_verify(const bincurve_device *device, const uint8_t *key,

@@ -23,7 +23,6 @@ static bincurve_result peers_point(const bincurve_device *device, affine *p, oct
 // s = h (k + avf(kG) d) mod n. Both of the peer's keys are in the subgroup, so h may be applied here.
 static bincurve_result own_scalar(const bincurve_device *device, element s, octet_string d,
                                   octet_string k, octet_string own_point) {
-  static const element zero;
   element key, factor;
   affine own;
   bincurve_result result = read_private(device, key, d.octets, d.size);
@@ -31,9 +30,9 @@ static bincurve_result own_scalar(const bincurve_device *device, element s, octe
   if (result == BINCURVE_OK) result = decode_key(device, &own, own_point.octets, own_point.size);
   if (result == BINCURVE_OK) {
     associate_value(curve_of(device), factor, &own);
-    result = scalar_mac(device, s, factor, key, s);
+    scalar_mac(curve_of(device), s, factor, key, s);
+    times_cofactor(curve_of(device), s);
   }
-  if (result == BINCURVE_OK) result = scalar_mac(device, s, curve_of(device)->h, s, zero);
   WIPE(key);
   return result;
 }
@@ -48,10 +47,10 @@ bincurve_result bincurve_mqv(const bincurve_device *device, const uint8_t *d, si
   const octet_string q = {peer, peer_size}, e = {peer_ephemeral, peer_ephemeral_size};
   element s;
   affine p;
-  bincurve_result result = curve_of(device)->n_is_usable ? BINCURVE_OK : BINCURVE_UNSUPPORTED;
+  bincurve_result result = curve_of(device)->suits_protocols ? BINCURVE_OK : BINCURVE_UNSUPPORTED;
   if (result == BINCURVE_OK) result = own_scalar(device, s, own_d, own_k, own_point);
   if (result == BINCURVE_OK) result = peers_point(device, &p, q, e);
-  if (result == BINCURVE_OK) result = multiply_secret(device, s, &p);
+  if (result == BINCURVE_OK) result = multiply_secret(device, s, &p, &p);
   if (result != BINCURVE_OK) WIPE(p);
   to_octets(out_secret, bincurve_field_bytes(device), p.x, MOST_SIGNIFICANT_FIRST);
   WIPE(s);

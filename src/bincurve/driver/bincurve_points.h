@@ -1,5 +1,20 @@
 // A part of bincurve.c: points and private keys, as every call reads, checks and multiplies them.
 
+// (x (x + a) + y) x + y^2 = b.
+int is_on_curve(const curve_table *curve, const affine *given) {
+  affine p;
+  element sum;
+  in_software_basis(curve, &p, given);
+  copy(sum, p.x);
+  xor_into(sum, curve->a);
+  field_multiply(curve, sum, sum, p.x);
+  xor_into(sum, p.y);
+  field_multiply(curve, sum, sum, p.x);
+  field_square(curve, p.y, p.y);
+  xor_into(sum, p.y);
+  return (int)is_equal(sum, curve->b);
+}
+
 // y = xz, where z^2 + z = x + a + b/x^2, and z ends in the given bit.
 static bincurve_result lift_in_software(const curve_table *curve, affine *p, uint32_t bit) {
   element x, c, z;
@@ -27,7 +42,9 @@ bincurve_result lift(const bincurve_device *device, affine *p, uint32_t bit) {
   element k;
   WIPE(k);
   k[0] = bit;
-  const request asked = {BINCURVE_COMMAND_DECOMPRESS, k, p->x, NULL, NULL, NULL};
+  request asked;
+  set_request(&asked, BINCURVE_COMMAND_DECOMPRESS, k);
+  asked.x = p->x;
   const bincurve_result result = run(device, &asked, p->x, p->y);
   // bincurve_decompress works while the core multiplies.
   return result == BINCURVE_BUSY ? lift_in_software(curve_of(device), p, bit) : result;
@@ -48,15 +65,18 @@ bincurve_result decode(const bincurve_device *device, affine *p, const uint8_t *
 bincurve_result decode_key(const bincurve_device *device, affine *p, const uint8_t *point,
                            size_t size) {
   affine answer;
+  if (!curve_of(device)->suits_protocols) return BINCURVE_UNSUPPORTED;
   TRY(decode(device, p, point, size));
   if (CAN(VALIDATE)) {
-    const request asked = {BINCURVE_COMMAND_VALIDATE, NULL, p->x, p->y, NULL, NULL};
+    request asked;
+    set_request(&asked, BINCURVE_COMMAND_VALIDATE, NULL);
+    asked.x = p->x;
+    asked.y = p->y;
     TRY(run(device, &asked, answer.x, answer.y));
     // The answer is the point that the core tested.
     return is_equal(answer.x, p->x) & is_equal(answer.y, p->y) ? BINCURVE_OK : BINCURVE_FAULT;
   }
-  const request asked = {BINCURVE_COMMAND_MULTIPLY, curve_of(device)->n, p->x, p->y, NULL, NULL};
-  const bincurve_result result = run(device, &asked, answer.x, answer.y);
+  const bincurve_result result = multiply_public(device, curve_of(device)->n, p, &answer);
   if (result == BINCURVE_OK) return BINCURVE_INVALID_POINT;
   return result == BINCURVE_INFINITY ? BINCURVE_OK : result;
 }
@@ -80,24 +100,82 @@ bincurve_result read_private(const bincurve_device *device, element d, const uin
   return reveal(fits & is_in_range(curve, d)) ? BINCURVE_OK : BINCURVE_BAD_ARGUMENT;
 }
 
-// A ladder does little on leading zeros, and so shows how many there are. This has the core
-// multiply by the largest number below 2^m that is congruent to k.
-bincurve_result multiply_secret(const bincurve_device *device, const element k, affine *p) {
+// sum = (sum + term) mod n, for numbers below n.
+static void add_mod_n(const curve_table *curve, element sum, const element term) {
+  const uint32_t carry = add_words(sum, sum, term, UINT32_MAX, 0);
+  const uint32_t too_large = carry | (is_less(sum, curve->n) ^ 1);
+  add_words(sum, sum, curve->n, mask_of(too_large), UINT32_MAX);
+}
+
+void times_cofactor(const curve_table *curve, element k) {
+  element once;
+  unsigned bit = curve->m - 1;
+  while (!bit_of(curve->h, bit)) bit--;
+  copy(once, k);
+  while (bit--) {
+    add_mod_n(curve, k, k);
+    if (bit_of(curve->h, bit)) add_mod_n(curve, k, once);
+  }
+  WIPE(once);
+}
+
+// A ladder without `randomize` does little on leading zeros, and so shows how many there are.
+// This gives the largest number below 2^m that is congruent to k.
+static void lengthen(const curve_table *curve, element out, const element k) {
+  const uint32_t carry = add_words(out, k, curve->last_multiple, UINT32_MAX, 0);
+  const uint32_t too_large = carry | (bits_from(out, WORDS, curve->m) & 1);
+  add_words(out, out, curve->n, mask_of(too_large), UINT32_MAX);
+}
+
+static bincurve_result multiply_once(const bincurve_device *device, xof *draws, const element k,
+                                     const affine *p, affine *out) {
   const curve_table *curve = curve_of(device);
-  element padded;
-  const uint32_t carry = add_words(padded, k, curve->last_multiple, UINT32_MAX, 0);
-  const uint32_t too_large = carry | (bits_from(padded, WORDS, curve->m) & 1);
-  add_words(padded, padded, curve->n, mask_of(too_large), UINT32_MAX);
-  const bincurve_result result = multiply(device, padded, p);
-  WIPE(padded);
+  element scalar, mask;
+  request asked;
+  set_multiplication(curve, &asked, scalar, p);
+  // To a comb every bit is a sign, so a leading zero is no less work than any other bit.
+  if (asked.command == BINCURVE_COMMAND_BASE) copy(scalar, k);
+  else lengthen(curve, scalar, k);
+  if (HAS(ENTROPY)) {
+    draw_bits(curve, draws, mask, curve->m);
+    asked.entropy = mask;
+  }
+  const bincurve_result result = run(device, &asked, out->x, out->y);
+  WIPE(scalar);
+  WIPE(mask);
   return result;
 }
 
-bincurve_result multiply_base(const bincurve_device *device, const element k, affine *p) {
-  // To a comb every bit is a sign, so a leading zero is no less work than any other bit.
-  const request asked = {BINCURVE_COMMAND_BASE, k, NULL, NULL, NULL, NULL};
-  if (CAN(BASE)) return run(device, &asked, p->x, p->y);
-  copy(p->x, curve_of(device)->gx);
-  copy(p->y, curve_of(device)->gy);
-  return multiply_secret(device, k, p);
+// A fault in the key gives a point of the curve, and one that tells which bit it has changed. Where
+// the core's own checks cannot see such a fault, it is asked twice.
+bincurve_result multiply_masked(const bincurve_device *device, xof *draws, const element k,
+                                const affine *p, affine *out) {
+  if (!BINCURVE_MULTIPLIES_TWICE) return multiply_once(device, draws, k, p, out);
+  affine first;
+  const bincurve_result first_result = multiply_once(device, draws, k, p, &first);
+  bincurve_result result = first_result;
+  if (first_result == BINCURVE_OK || first_result == BINCURVE_INFINITY) {
+    result = multiply_once(device, draws, k, p, out);
+    const int agrees =
+        result == first_result && reveal(is_equal(first.x, out->x) & is_equal(first.y, out->y));
+    if (!agrees) result = BINCURVE_FAULT;
+  }
+  WIPE(first);
+  return result;
+}
+
+// A core without ENTROPY takes no mask, and then nothing is hashed.
+static bincurve_result begin_masks(const bincurve_device *device, xof *draws, const element k,
+                                   const affine *p) {
+  if (!HAS(ENTROPY)) return BINCURVE_OK;
+  return begin_draws(device, draws, FOR_MASKS, k, p ? p->x : curve_of(device)->gx);
+}
+
+bincurve_result multiply_secret(const bincurve_device *device, const element k, const affine *p,
+                                affine *out) {
+  xof draws;
+  bincurve_result result = begin_masks(device, &draws, k, p);
+  if (result == BINCURVE_OK) result = multiply_masked(device, &draws, k, p, out);
+  WIPE(draws);
+  return result;
 }

@@ -33,7 +33,11 @@ typedef struct {
 typedef struct {
   unsigned m, n_bits;
   uint32_t timeout;
-  int n_is_usable;  // an odd prime below 2^m, as the protocols need
+  int suits_protocols;  // n is an odd prime below 2^m, and does not divide h
+
+  // See bincurve_random.h.
+  uint8_t fingerprint[7];   // a digest of the curve's numbers
+  unsigned candidate_bits;  // of a candidate for a number below n
 
   // In the curve's own basis. An n of more than m bits is given as 0: G then generates the curve.
   element gx, gy, n, h;
@@ -63,6 +67,12 @@ typedef struct {
 #define field_multiply bincurve_private_field_multiply
 #define field_square bincurve_private_field_square
 #define field_divide_public bincurve_private_field_divide_public
+#define xof_begin bincurve_private_xof_begin
+#define xof_absorb bincurve_private_xof_absorb
+#define xof_end_input bincurve_private_xof_end_input
+#define xof_squeeze bincurve_private_xof_squeeze
+#define begin_draws bincurve_private_begin_draws
+#define draw_scalar bincurve_private_draw_scalar
 #define run bincurve_private_run
 #define wipe_stack bincurve_private_wipe_stack
 #define decode bincurve_private_decode
@@ -70,14 +80,16 @@ typedef struct {
 #define lift bincurve_private_lift
 #define decode_key bincurve_private_decode_key
 #define read_private bincurve_private_read_private
-#define multiply_base bincurve_private_multiply_base
+#define multiply_masked bincurve_private_multiply_masked
 #define multiply_secret bincurve_private_multiply_secret
+#define times_cofactor bincurve_private_times_cofactor
 #define is_on_curve bincurve_private_is_on_curve
 #define multiply_and_add bincurve_private_multiply_and_add
 #define sum_of_multiples bincurve_private_sum_of_multiples
 #define scalar_reduce bincurve_private_scalar_reduce
 #define scalar_mac bincurve_private_scalar_mac
-#define scalar_divide bincurve_private_scalar_divide
+#define divide_public bincurve_private_divide_public
+#define divide_secret bincurve_private_divide_secret
 #define sign bincurve_private_sign
 #define read_signature bincurve_private_read_signature
 
@@ -104,19 +116,69 @@ void field_square(const curve_table *curve, element out, const element a);
 // a / b, for b other than zero. Its time depends on b.
 void field_divide_public(const curve_table *curve, element out, const element a, const element b);
 
+static inline void in_software_basis(const curve_table *curve, affine *out, const affine *p) {
+  copy(out->x, p->x);
+  copy(out->y, p->y);
+  convert(curve, curve->to_software, out->x);
+  convert(curve, curve->to_software, out->y);
+}
+
+// y / x in the curve's own basis, from which a compressed point takes its bit; 0 where x is 0.
+static inline void slope_of(const curve_table *curve, element slope, const affine *given) {
+  affine p;
+  in_software_basis(curve, &p, given);
+  if (is_zero(p.x)) wipe_words(slope, WORDS);
+  else field_divide_public(curve, slope, p.y, p.x);
+  convert(curve, curve->from_software, slope);
+}
+
+// bincurve_ascon.h. All input is absorbed, then ended, and then any amount of output is squeezed.
+
+typedef struct {
+  uint32_t words[5][2];
+  uint32_t position;  // of the next octet, in the first word
+} xof;
+
+void xof_begin(xof *state);
+void xof_absorb(xof *state, uint8_t octet);
+void xof_end_input(xof *state);
+uint8_t xof_squeeze(xof *state);
+
+// bincurve_random.h
+
+typedef enum { FOR_ECDSA = 1, FOR_DSTU = 2, FOR_MASKS = 3, FOR_A_KEY = 4 } purpose;
+
+// Makes `draws` a stream of secret bits for one call. Only masks may do without a source.
+bincurve_result begin_draws(const bincurve_device *device, xof *draws, purpose what_for,
+                            const element secret, const element input);
+// A uniform number from 1 to n - 1.
+bincurve_result draw_scalar(const curve_table *curve, xof *draws, element out);
+
 // bincurve_device.h
 
-// An operand that the command ignores is null.
+// An operand that the command ignores is null, and so is the entropy for a public scalar.
 typedef struct {
   uint32_t command;
-  const uint32_t *k, *x, *y, *x2, *y2;
+  const uint32_t *k, *x, *y, *x2, *y2, *entropy;
 } request;
+
+// One with no operand but k so far. For an initializer, a compiler may call the C library's memset.
+static inline void set_request(volatile request *asked, uint32_t command, const uint32_t *k) {
+  asked->command = command;
+  asked->k = k;
+  asked->x = NULL;
+  asked->y = NULL;
+  asked->x2 = NULL;
+  asked->y2 = NULL;
+  asked->entropy = NULL;
+}
 
 // Waits for the result, and wipes the core. With a null y, operands and result are integers.
 bincurve_result run(const bincurve_device *device, const request *asked, element x, element y);
 
 // bincurve_points.h
 
+int is_on_curve(const curve_table *curve, const affine *p);
 // From SEC 1 octets. Whether an uncompressed point is on the curve is not checked.
 bincurve_result decode(const bincurve_device *device, affine *p, const uint8_t *point, size_t size);
 // The same, with full validation.
@@ -130,18 +192,35 @@ bincurve_result lift(const bincurve_device *device, affine *p, uint32_t bit);
 // A big-endian number from 1 to n - 1.
 bincurve_result read_private(const bincurve_device *device, element d, const uint8_t *octets,
                              size_t size);
-// p = kG, and p = kp for a p in the subgroup. k is below n, and the core does not see its length.
-bincurve_result multiply_base(const bincurve_device *device, const element k, affine *p);
-bincurve_result multiply_secret(const bincurve_device *device, const element k, affine *p);
+// k = h k mod n, for k below n.
+void times_cofactor(const curve_table *curve, element k);
+// out = kp for a secret k below n, and a p in the subgroup. A null p means G. The first takes its
+// masks from `draws`, and the second makes its own.
+bincurve_result multiply_masked(const bincurve_device *device, xof *draws, const element k,
+                                const affine *p, affine *out);
+bincurve_result multiply_secret(const bincurve_device *device, const element k, const affine *p,
+                                affine *out);
 
-static inline bincurve_result multiply(const bincurve_device *device, const element k, affine *p) {
-  const request asked = {BINCURVE_COMMAND_MULTIPLY, k, p->x, p->y, NULL, NULL};
-  return run(device, &asked, p->x, p->y);
+// Makes `asked` the request for kp. A null p means G, which the core may have in a table.
+static inline void set_multiplication(const curve_table *curve, request *asked, const element k,
+                                      const affine *p) {
+  const int from_table = CAN(BASE) && !p;
+  set_request(asked, from_table ? BINCURVE_COMMAND_BASE : BINCURVE_COMMAND_MULTIPLY, k);
+  if (from_table) return;
+  asked->x = p ? p->x : curve->gx;
+  asked->y = p ? p->y : curve->gy;
+}
+
+// out = kp for a public k.
+static inline bincurve_result multiply_public(const bincurve_device *device, const element k,
+                                              const affine *p, affine *out) {
+  request asked;
+  set_multiplication(curve_of(device), &asked, k, p);
+  return run(device, &asked, out->x, out->y);
 }
 
 // bincurve_add.c, for public values alone
 
-int is_on_curve(const curve_table *curve, const affine *p);
 // p = kp + q, and p = kp + jG.
 bincurve_result multiply_and_add(const bincurve_device *device, const element k, affine *p,
                                  const affine *q);
@@ -150,13 +229,18 @@ bincurve_result sum_of_multiples(const bincurve_device *device, const element k,
 
 // bincurve_scalar.c: x, k x + y and x / k, all mod n. A divisor is from 1 to n - 1.
 
-typedef enum { SECRET, PUBLIC } secrecy;
+static inline int divides_on_core(const bincurve_device *device) {
+  return CAN(SCALAR_DIVIDE) && !device->mod_n_in_software;
+}
 
 void scalar_reduce(const curve_table *curve, element x);
-bincurve_result scalar_mac(const bincurve_device *device, element out, const element k,
-                           const element x, const element y);
-bincurve_result scalar_divide(const bincurve_device *device, element out, const element x,
-                              const element k, secrecy of_k);
+void scalar_mac(const curve_table *curve, element out, const element k, const element x,
+                const element y);
+bincurve_result divide_public(const bincurve_device *device, element out, const element x,
+                              const element k);
+// For a secret x and k, whose quotient is to be published.
+bincurve_result divide_secret(const bincurve_device *device, xof *draws, element out,
+                              const element x, const element k);
 
 // bincurve_signing.c
 
@@ -164,12 +248,19 @@ typedef struct {
   element r, s;
 } signature;
 
+// What one signature is made from. All but the digest is secret.
 typedef struct {
-  // Makes r and s from the digest's number, the key, the nonce k, and the x of kG.
-  bincurve_result (*equations)(const bincurve_device *device, signature *made, const element digest,
-                               const element d, const element k, const element x);
+  element digest, d, nonce;
+  xof draws;
+} signing;
+
+typedef struct {
+  // Makes r and s, given the x of the nonce times G.
+  bincurve_result (*equations)(const bincurve_device *device, signing *from, const element x,
+                               signature *made);
   bincurve_result (*read_digest)(const curve_table *curve, element out, octet_string digest);
   byte_order order;
+  purpose nonces;
 } scheme;
 
 // With a null nonce, it draws one.

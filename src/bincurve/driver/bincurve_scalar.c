@@ -1,5 +1,9 @@
-// Arithmetic mod n in constant time, on the core if it can. The software needs no multiplier, which
-// small CPUs lack, or have with a time that depends on the operands.
+// Arithmetic mod n in constant time. The software needs no multiplier, which small CPUs lack, or have
+// with a time that depends on the operands.
+//
+// The core gets no secret here. Its X, Y and RESULT_X can be read by whatever shares the bus, and
+// with those the one hidden operand follows from the equation. So products are formed in software,
+// and the core only divides, which takes software ten times as long, on operands that are blinded.
 //
 // A number is in two's complement, in limbs of 30 bits, so that four limbs sum without overflow.
 // With B = 30 LIMBS - 2, the curve's `big` is a multiple of n near 0.75 * 2^B, and `n_at_top` is n
@@ -24,11 +28,12 @@ typedef struct {
 } term;
 
 // sum = sum 2^shift + (x & x_mask) + the term, for a shift of 0 or 1.
-static void accumulate(limbs sum, unsigned shift, const limbs x, uint32_t x_mask, term added) {
-  const uint32_t flip = added.negated & LIMB_MASK;
-  uint32_t carry = added.used & added.negated & 1;
+static void accumulate(limbs sum, unsigned shift, const limbs x, uint32_t x_mask,
+                       const term *added) {
+  const uint32_t flip = added->negated & LIMB_MASK;
+  uint32_t carry = added->used & added->negated & 1;
   for (unsigned i = 0; i < LIMBS; i++) {
-    carry += (sum[i] << shift) + (x[i] & x_mask) + ((added.number[i] ^ flip) & added.used);
+    carry += (sum[i] << shift) + (x[i] & x_mask) + ((added->number[i] ^ flip) & added->used);
     sum[i] = carry & LIMB_MASK;
     carry >>= LIMB_BITS;
   }
@@ -40,10 +45,10 @@ static void finish_reduction(const curve_table *curve, element out, limbs value)
   const unsigned shift = LIMB_BITS * LIMBS - 1 - curve->n_bits;
   for (unsigned step = 0; step < shift; step++) {
     const term towards_zero = {curve->n_at_top, UINT32_MAX, ~negative_mask(value[LIMBS - 1])};
-    accumulate(value, 1, value, 0, towards_zero);
+    accumulate(value, 1, value, 0, &towards_zero);
   }
   const term correction = {curve->n_at_top, negative_mask(value[LIMBS - 1]), 0};
-  accumulate(value, 0, value, 0, correction);
+  accumulate(value, 0, value, 0, &correction);
 
   uint32_t packed[PACKED_WORDS];
   WIPE(packed);
@@ -55,8 +60,8 @@ static void finish_reduction(const curve_table *curve, element out, limbs value)
 
 // Doubles and adds for each bit of k. `big` is taken off whenever the sum is 2^(B-2) or more from
 // zero, as in SRT division, which keeps it nearer to zero than `big` is.
-static void mac_in_software(const curve_table *curve, element out, const element k, const element x,
-                            const element y) {
+void scalar_mac(const curve_table *curve, element out, const element k, const element x,
+                const element y) {
   limbs sum, addend;
   WIPE(sum);
   to_limbs(addend, x);
@@ -64,11 +69,11 @@ static void mac_in_software(const curve_table *curve, element out, const element
     const uint32_t negative = negative_mask(sum[LIMBS - 1]);
     const uint32_t size = ((sum[LIMBS - 1] ^ negative) & LIMB_MASK) >> (LIMB_BITS - 4);
     const term towards_zero = {curve->big, ~mask_of(is_zero_word(size)), ~negative};
-    accumulate(sum, 1, addend, mask_of(bit_of(k, bit)), towards_zero);
+    accumulate(sum, 1, addend, mask_of(bit_of(k, bit)), &towards_zero);
   }
   to_limbs(addend, y);
   const term nothing = {addend, 0, 0};
-  accumulate(sum, 0, addend, UINT32_MAX, nothing);
+  accumulate(sum, 0, addend, UINT32_MAX, &nothing);
   finish_reduction(curve, out, sum);
   WIPE(addend);
 }
@@ -107,6 +112,8 @@ static uint32_t g_is_zero(const column *columns) {
   return is_zero_word(any);
 }
 
+typedef enum { SECRET, PUBLIC } secrecy;
+
 // By the divsteps of Bernstein and Yang ("Fast constant-time gcd computation and modular
 // inversion"), with delta starting at 1/2. d and e grow by at most n/2 in each.
 static bincurve_result divide_in_software(const curve_table *curve, element out, const element x,
@@ -134,19 +141,11 @@ static bincurve_result divide_in_software(const curve_table *curve, element out,
   for (unsigned i = 0; i < LIMBS; i++) number[i] = columns[i].d;
   const term signed_d = {number, UINT32_MAX, negative_mask(columns[LIMBS - 1].f)};
   WIPE(quotient);
-  accumulate(quotient, 0, number, 0, signed_d);
+  accumulate(quotient, 0, number, 0, &signed_d);
   finish_reduction(curve, out, quotient);
   WIPE(state);
   WIPE(number);
   return reveal(has_ended) ? BINCURVE_OK : BINCURVE_FAULT;
-}
-
-static bincurve_result on_core(const bincurve_device *device, uint32_t command, element out,
-                               const element k, const element x, const uint32_t *y) {
-  const request asked = {command, k, x, y, NULL, NULL};
-  const bincurve_result result = run(device, &asked, out, NULL);
-  // The operands are valid, so no other status is right.
-  return result == BINCURVE_INFINITY || result == BINCURVE_INVALID_POINT ? BINCURVE_FAULT : result;
 }
 
 // Long division, one step for each bit that the field has more than n, and one more.
@@ -161,29 +160,43 @@ void scalar_reduce(const curve_table *curve, element x) {
   }
 }
 
-// The core cannot check arithmetic mod n, so it is asked again, with the factors exchanged.
-bincurve_result scalar_mac(const bincurve_device *device, element out, const element k,
-                           const element x, const element y) {
-  if (!CAN(SCALAR_MAC)) {
-    mac_in_software(curve_of(device), out, k, x, y);
-    return BINCURVE_OK;
-  }
+// Any number is a possible quotient, so the core is asked twice.
+static bincurve_result divide_on_core(const bincurve_device *device, element out, const element x,
+                                      const element k) {
   element first;
-  bincurve_result result = on_core(device, BINCURVE_COMMAND_SCALAR_MAC, first, k, x, y);
-  if (result == BINCURVE_OK) result = on_core(device, BINCURVE_COMMAND_SCALAR_MAC, out, x, k, y);
+  request asked;
+  set_request(&asked, BINCURVE_COMMAND_SCALAR_DIVIDE, k);
+  asked.x = x;
+  bincurve_result result = run(device, &asked, first, NULL);
+  if (result == BINCURVE_OK) result = run(device, &asked, out, NULL);
   if (result == BINCURVE_OK && !reveal(is_equal(first, out))) result = BINCURVE_FAULT;
   WIPE(first);
-  return result;
+  // The operands are valid, so neither of these is right.
+  return result == BINCURVE_INFINITY || result == BINCURVE_INVALID_POINT ? BINCURVE_FAULT : result;
 }
 
-// Likewise.
-bincurve_result scalar_divide(const bincurve_device *device, element out, const element x,
-                              const element k, secrecy of_k) {
-  if (!CAN(SCALAR_DIVIDE)) return divide_in_software(curve_of(device), out, x, k, of_k);
-  element first;
-  bincurve_result result = on_core(device, BINCURVE_COMMAND_SCALAR_DIVIDE, first, k, x, NULL);
-  if (result == BINCURVE_OK) result = on_core(device, BINCURVE_COMMAND_SCALAR_DIVIDE, out, k, x, NULL);
-  if (result == BINCURVE_OK && !reveal(is_equal(first, out))) result = BINCURVE_FAULT;
-  WIPE(first);
+bincurve_result divide_public(const bincurve_device *device, element out, const element x,
+                              const element k) {
+  if (divides_on_core(device)) return divide_on_core(device, out, x, k);
+  return divide_in_software(curve_of(device), out, x, k, PUBLIC);
+}
+
+// The core divides bx by bk, for a random b. Then bk is uniform, and bx is that times the quotient,
+// so all that the core sees could have been made up by anyone who knows the quotient.
+bincurve_result divide_secret(const bincurve_device *device, xof *draws, element out,
+                              const element x, const element k) {
+  static const element zero = {0};
+  const curve_table *curve = curve_of(device);
+  if (!divides_on_core(device)) return divide_in_software(curve, out, x, k, SECRET);
+  element blind, dividend, divisor;
+  bincurve_result result = draw_scalar(curve, draws, blind);
+  if (result == BINCURVE_OK) {
+    scalar_mac(curve, dividend, blind, x, zero);
+    scalar_mac(curve, divisor, blind, k, zero);
+    result = divide_on_core(device, out, dividend, divisor);
+  }
+  WIPE(blind);
+  WIPE(dividend);
+  WIPE(divisor);
   return result;
 }

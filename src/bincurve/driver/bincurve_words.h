@@ -28,14 +28,20 @@ static inline uint32_t reveal(uint32_t verdict) {
   return verdict;
 }
 
-// All ones if the lowest bit is set. A compiler that saw through it might make a branch of its use.
-static inline uint32_t mask_of(uint32_t bit) {
-  uint32_t mask = 0u - (bit & 1u);
-#ifdef __GNUC__
-  __asm__("" : "+r"(mask));
+// The same value, but the compiler knows nothing of it. One that knows a value to be a truth value
+// may branch on it, as clang does for a Cortex-M0. AVR has no register for the `asm` to name.
+static inline uint32_t opaque(uint32_t value) {
+#if defined(__GNUC__) && !defined(__AVR__)
+  __asm__("" : "+r"(value));
+  return value;
+#else
+  volatile uint32_t stored = value;
+  return stored;
 #endif
-  return mask;
 }
+
+// All ones if the lowest bit is set. Both the bit's origin and the mask's use are hidden.
+static inline uint32_t mask_of(uint32_t bit) { return opaque(0u - (opaque(bit) & 1u)); }
 
 // These write through volatile pointers, so that the compiler neither drops them nor calls libc.
 static inline void wipe_words(volatile uint32_t *words, size_t count) {
@@ -76,7 +82,7 @@ static inline void xor_masked(element sum, const element term, uint32_t mask) {
 
 static inline void xor_into(element sum, const element term) { xor_masked(sum, term, UINT32_MAX); }
 
-static inline uint32_t is_zero_word(uint32_t word) { return (~word & (word - 1)) >> 31; }
+static inline uint32_t is_zero_word(uint32_t word) { return opaque(~word & (word - 1)) >> 31; }
 
 static inline uint32_t is_zero(const element e) {
   uint32_t any = 0;
@@ -109,57 +115,18 @@ static inline uint32_t keep_bits(element e, unsigned bits) {
   return is_zero_word(dropped);
 }
 
+// The next three are in bincurve_numbers.h.
+#define from_octets bincurve_private_from_octets
+#define to_octets bincurve_private_to_octets
+#define add_words bincurve_private_add_words
+
 // Keeps the number's lowest bits, and returns whether it had no others.
-static inline uint32_t from_octets(element out, unsigned bits, const uint8_t *octets, size_t size,
-                                   byte_order order) {
-  const ptrdiff_t step = order == LEAST_SIGNIFICANT_FIRST ? 1 : -1;
-  ptrdiff_t at = step > 0 ? 0 : (ptrdiff_t)size - 1;
-  uint32_t excess = 0;
-  for (size_t i = 0; i < WORDS || size; i++) {
-    uint32_t word = 0;
-    if (size >= 4) {
-      word = octets[at] | (uint32_t)octets[at + step] << 8 | (uint32_t)octets[at + 2 * step] << 16 |
-             (uint32_t)octets[at + 3 * step] << 24;
-      size -= 4, at += 4 * step;
-    } else {
-      for (unsigned shift = 0; size; size--, shift += 8, at += step) {
-        word |= (uint32_t)octets[at] << shift;
-      }
-    }
-    if (i < WORDS) out[i] = word;
-    else excess |= word;
-  }
-  return keep_bits(out, bits) & is_zero_word(excess);
-}
-
+uint32_t from_octets(element out, unsigned bits, const uint8_t *octets, size_t size,
+                     byte_order order);
 // The size is at most one more than that of an element, as n's may be.
-static inline void to_octets(uint8_t *octets, size_t size, const element e, byte_order order) {
-  const ptrdiff_t step = order == LEAST_SIGNIFICANT_FIRST ? 1 : -1;
-  ptrdiff_t at = step > 0 ? 0 : (ptrdiff_t)size - 1;
-  unsigned i = 0;
-  for (; size >= 4; size -= 4, at += 4 * step) {
-    const uint32_t word = e[i++];
-    octets[at] = (uint8_t)word;
-    octets[at + step] = (uint8_t)(word >> 8);
-    octets[at + 2 * step] = (uint8_t)(word >> 16);
-    octets[at + 3 * step] = (uint8_t)(word >> 24);
-  }
-  for (uint32_t word = i < WORDS ? e[i] : 0; size--; word >>= 8, at += step) {
-    octets[at] = (uint8_t)word;
-  }
-}
-
+void to_octets(uint8_t *octets, size_t size, const element e, byte_order order);
 // sum = a + (b & mask), or a - (b & mask) if `flip` is all ones. Returns the carry.
-static inline uint32_t add_words(element sum, const element a, const element b, uint32_t mask,
-                                 uint32_t flip) {
-  uint32_t carry = flip & 1;
-  FOR_EACH_WORD(i) {
-    const uint32_t left = a[i], right = (b[i] & mask) ^ flip, total = left + right + carry;
-    carry = ((left & right) | ((left | right) & ~total)) >> 31;
-    sum[i] = total;
-  }
-  return carry;
-}
+uint32_t add_words(element sum, const element a, const element b, uint32_t mask, uint32_t flip);
 
 // A digest as a big-endian number, cut to its leftmost bits if it has more.
 static inline void leftmost_bits(element out, unsigned bits, const uint8_t *digest, size_t size) {

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from math import ceil
 
+from bincurve.algebra import derivation
 from bincurve.algebra.basis import POLYNOMIAL, in_basis
 from bincurve.algebra.domain import Domain
 from bincurve.algebra.linear import LinearMap
@@ -53,7 +54,9 @@ class Tables:
             "n_bits": curve.n.bit_length(),
             # A poll takes at least one cycle of the core's clock.
             "timeout": f"{2 * max(latencies) + 1000}u",
-            "n_is_usable": int(domain.suits_protocols),
+            "suits_protocols": int(domain.suits_protocols),
+            "fingerprint": _array(f"0x{octet:02x}" for octet in derivation.fingerprint(curve)),
+            "candidate_bits": derivation.candidate_bits(curve.n),
             "trace_of_a": domain.field.trace(curve.a),
             "taps": _array(map(str, taps)),
             "tap_count": len(taps),

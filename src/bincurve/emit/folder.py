@@ -18,6 +18,7 @@ from bincurve.emit.testbench import testbench
 from bincurve.formats import basis_file, folder_state, manifest
 from bincurve.hdl import verilog
 from bincurve.interface import registers as regmap
+from bincurve.interface.calls import DRIVER_REVISION
 from bincurve.interface.operations import MULTIPLY
 
 
@@ -88,6 +89,7 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "fabric": request.fabric,
         "bus": spec.bus,
         "register_revision": regmap.REVISION,
+        "driver_revision": DRIVER_REVISION,
         "units": core.units(),
     } | ({"memory": _memory(core.memory, core.extras.entropy)} if core.memory else {})
 

@@ -65,6 +65,10 @@ class Spec:
         return [*(port.name for port in self.core.ports), *constants]
 
     @property
+    def driver_multiplies_twice(self) -> bool:
+        return bool(self.options["check-result"]) and not self.core.checks_key_and_flow
+
+    @property
     def registers(self) -> list[regmap.Register]:
         return regmap.present(self.port_names)
 

@@ -12,7 +12,14 @@ from bincurve.algebra import catalogue
 from bincurve.algebra.curve import Curve
 from bincurve.backends.protocol import Setting
 from bincurve.catalogue import space
-from bincurve.catalogue.options import OPERATIONS_OPTION, OPTIONS, Settings, parse_operations, spell
+from bincurve.catalogue.options import (
+    OPERATIONS_OPTION,
+    OPTIONS,
+    PROTECTIONS,
+    Settings,
+    parse_operations,
+    spell,
+)
 from bincurve.catalogue.presets import DEFAULT, PRESETS, Preset, option_name
 from bincurve.design import specify
 from bincurve.emit import folder
@@ -49,7 +56,7 @@ class Wanted:
 
     def options_for(self, preset: Preset) -> dict[str, Setting]:
         """Those that differ from its defaults. Only an option of an architecture may be lacking."""
-        options: dict[str, Setting] = {"check-result": True, "wipe": True}
+        options: dict[str, Setting] = dict.fromkeys(PROTECTIONS, True)
         for spelled, value in self.options.items():
             name = option_name(spelled)
             if name not in OPTIONS:
@@ -59,13 +66,13 @@ class Wanted:
                 options[name] = value
                 continue
             setting = OPTIONS[name].parse(value)
-            if name in (*preset.defaults, *preset.optional) or (name == "randomize" and setting):
+            if name in (*preset.defaults, *preset.optional):
                 options[name] = setting
         if self.operation != MULTIPLY:
             options[OPERATIONS_OPTION] = (
                 f"{options.get(OPERATIONS_OPTION, '')},{self.operation.name}".lstrip(",")
             )
-        # A bus turns `wipe` on, unless it is set.
+        # A bus turns every protection on, unless it is set.
         return {
             name: v for name, v in options.items() if preset.defaults.get(name) != v or v is False
         }

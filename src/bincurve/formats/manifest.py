@@ -116,6 +116,7 @@ class Folder:
     normal_basis: bool  # at the ports
     units: Mapping[str, str] | None  # each arithmetic unit's kind by its instance, if listed
     register_revision: int
+    driver_revision: int
     notes: tuple[str, ...]  # for the user
     memory: Memory | None = None
 
@@ -258,9 +259,17 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
         normal_basis=entry("port_basis", str) == NORMAL,
         units=units,
         register_revision=entry("register_revision", int) if "register_revision" in entries else 0,
+        driver_revision=_driver_revision(entries),
         notes=_file_list_notes(path, entries),
         memory=memory,
     )
+
+
+def _driver_revision(entries: dict[str, Any]) -> int:
+    if type(entries.get("driver_revision")) is int:
+        return int(entries["driver_revision"])
+    has_protocols = f"driver/{entries['name']}_ecdsa.c" in folder_state.digests(entries)
+    return 1 if has_protocols else 0
 
 
 def _memory(row: dict[str, Any], curve_count: int) -> Memory:

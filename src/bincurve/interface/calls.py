@@ -5,6 +5,9 @@ from enum import Enum, IntEnum, auto
 
 from bincurve.algebra.curve import Curve
 
+# Revision 1 adds the protocols. Revision 2 hedges the nonces, and keeps a started request safe.
+DRIVER_REVISION = 2
+
 
 class Returned(IntEnum):
     OK = 0
@@ -23,6 +26,7 @@ class Returned(IntEnum):
 class Output(Enum):
     NONE = auto()
     COORDINATE = auto()
+    COMPRESSED = auto()
     POINT = auto()
     SCALAR = auto()
     SIGNATURE = auto()
@@ -33,6 +37,7 @@ class Output(Enum):
         return {
             Output.NONE: 0,
             Output.COORDINATE: field_bytes,
+            Output.COMPRESSED: 1 + field_bytes,
             Output.POINT: 1 + 2 * field_bytes,
             Output.SCALAR: scalar_bytes,
             Output.SIGNATURE: 2 * scalar_bytes,
@@ -46,6 +51,7 @@ class Call:
 
     inputs: int
     output: Output
+    since: int = 0  # the first revision of the driver that has it in this form
 
 
 CALLS = {
@@ -58,20 +64,23 @@ CALLS = {
     "decompress": Call(1, Output.POINT),
     "ecdh": Call(2, Output.COORDINATE),
     "ecdh_cofactor": Call(2, Output.COORDINATE),
-    "add": Call(2, Output.POINT),
-    "ecdsa_sign": Call(2, Output.SIGNATURE),
-    "ecdsa_sign_with_nonce": Call(3, Output.SIGNATURE),
-    "ecdsa_verify": Call(3, Output.NONE),
-    "ecdsa_to_der": Call(1, Output.DER),
-    "ecdsa_from_der": Call(1, Output.SIGNATURE),
-    "dstu_sign": Call(2, Output.SIGNATURE),
-    "dstu_sign_with_nonce": Call(3, Output.SIGNATURE),
-    "dstu_verify": Call(3, Output.NONE),
-    "dstu_compress": Call(1, Output.COORDINATE),
-    "dstu_decompress": Call(1, Output.POINT),
-    "mqv": Call(5, Output.COORDINATE),
-    "ecqv_public_key": Call(3, Output.POINT),
-    "ecqv_private_key": Call(3, Output.SCALAR),
+    "add": Call(2, Output.POINT, since=1),
+    "ecdsa_sign": Call(2, Output.SIGNATURE, since=1),
+    "ecdsa_sign_with_nonce": Call(3, Output.SIGNATURE, since=1),
+    "ecdsa_verify": Call(3, Output.NONE, since=1),
+    "ecdsa_to_der": Call(1, Output.DER, since=1),
+    "ecdsa_from_der": Call(1, Output.SIGNATURE, since=1),
+    "dstu_sign": Call(2, Output.SIGNATURE, since=1),
+    "dstu_sign_with_nonce": Call(3, Output.SIGNATURE, since=1),
+    "dstu_verify": Call(3, Output.NONE, since=1),
+    "dstu_compress": Call(1, Output.COORDINATE, since=1),
+    "dstu_decompress": Call(1, Output.POINT, since=1),
+    "mqv": Call(5, Output.COORDINATE, since=1),
+    "ecqv_public_key": Call(3, Output.POINT, since=1),
+    "ecqv_private_key": Call(5, Output.SCALAR, since=2),
+    "generate_key": Call(0, Output.SCALAR, since=2),
+    "compress": Call(1, Output.COMPRESSED, since=2),
+    # These two return a size.
+    "field_bytes": Call(0, Output.NONE),
+    "scalar_bytes": Call(0, Output.NONE, since=1),
 }
-
-SIZE_CALLS = ("field_bytes", "scalar_bytes")  # these take the device alone

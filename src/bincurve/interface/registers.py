@@ -15,7 +15,12 @@ from bincurve.interface.operations import OPERATIONS as ALL_OPERATIONS
 ADDRESS_BITS = 12
 IDENTITY = 0x42435256  # "BCRV"
 MAP_VERSION = 1  # released drivers demand this value, so additions count in REVISION
-REVISION = 1  # 1 adds CURVE_ID, and takes a write with no strobe for a write of nothing
+# Revision 1 adds CURVE_ID, and takes a write with no strobe for a write of nothing.
+# Revision 2 adds OWNER, and lets the holes among the first registers be read.
+REVISION = 2
+# A bus of more than 32 bits reads a register's neighbours with it. So below this offset, a word
+# with no register reads as zero.
+READABLE_HOLES_END = 0x040
 WINDOW_WORDS = 32
 
 STATUS_BUSY, STATUS_DONE, STATUS_RESULT_SHIFT = 1, 2, 4
@@ -117,6 +122,14 @@ REGISTERS = (
     ),
     OPERATIONS := Register(
         "OPERATIONS", 0x030, "r", "bit N is set if the core has the operation of code N", "op_i"
+    ),
+    OWNER := Register(
+        "OWNER",
+        0x034,
+        "rw",
+        "bits 15:0 are software's own, to mark its request; a reset or an abort clears them",
+        since=2,
+        fields=(Field("MARK", 0, 16),),
     ),
     K := Register("K", 0x100, "w", "the scalar; cleared as the core takes it", "k_i"),
     X := Register("X", 0x200, "rw", "x of P", "x_i"),

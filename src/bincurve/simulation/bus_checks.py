@@ -35,6 +35,8 @@ class BusChecks:
         yield "every address", self.every_address
         if self.host.folder.register_revision > 0:
             yield "writes of nothing", self.writes_of_nothing
+        if regmap.OWNER in self.host.model.registers:
+            yield "OWNER", self.owner
         yield "values out of range", self.values_out_of_range
         yield "accesses while busy", self.accesses_while_busy
         yield "words near ABORT while busy", self.words_near_abort
@@ -117,6 +119,19 @@ class BusChecks:
         with host.bus.prompt():
             host.write(regmap.X.offset, 1, 0)
         self._finish(self.case)
+
+    def owner(self) -> None:
+        """It keeps its value through a request, and no longer than to a reset or an abort."""
+        host = self.host
+        for interrupt in (host.abort, host.reset):
+            for strobes in range(1, 16):
+                host.write(regmap.OWNER.offset, self.random.getrandbits(32), strobes)
+                host.read(regmap.OWNER.offset)
+            host.put(regmap.OWNER, 0xFFFF)
+            self._begin()
+            self._finish(self.case)
+            interrupt()
+            host.read_all()
 
     def values_out_of_range(self) -> None:
         host, folder = self.host, self.host.folder

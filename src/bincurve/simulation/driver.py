@@ -11,7 +11,7 @@ from random import Random
 from bincurve.errors import CheckFailed
 from bincurve.formats.manifest import CoreCurve, Folder
 from bincurve.interface import registers as regmap
-from bincurve.interface.calls import CALLS, SIZE_CALLS, Call, Output
+from bincurve.interface.calls import CALLS, Output
 from bincurve.simulation import build
 from bincurve.simulation.bus import Bus, Mismatch
 from bincurve.simulation.requests import patience
@@ -22,18 +22,14 @@ _POLLS_PER_WAIT = 32
 _MOST_ACCESSES = 100_000  # in one call
 
 
-def declared_calls(folder: Folder) -> list[str]:
-    """An older folder's driver has fewer."""
-    header = folder.driver()[f"driver/{folder.name}.h"].decode()
-    return [call for call in (*CALLS, *SIZE_CALLS) if f" {folder.name}_{call}(" in header]
-
-
 def _host_calls(folder: Folder) -> bytes:
     name = folder.name
     lines = [f'#include "driver/{name}.h"', f"#define NAMED(suffix) {name}_##suffix"]
+    lines.append(f"#define DRIVER_REVISION {folder.driver_revision}")
     lines.append("#define DECLARED_CALLS \\")
-    for call in declared_calls(folder):
-        shape = CALLS.get(call, Call(0, Output.NONE))
+    for call, shape in CALLS.items():
+        if shape.since > folder.driver_revision:
+            continue
         arguments = ["device", *(f"INPUT({index})" for index in range(shape.inputs))]
         if shape.output is not Output.NONE:
             arguments.append("output->octets")

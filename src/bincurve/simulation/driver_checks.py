@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count
 from random import Random
+from typing import NamedTuple
 
 from bincurve.algebra.affine import Point
 from bincurve.formats import sec1
@@ -18,6 +19,12 @@ from bincurve.simulation.driver import Driver
 from bincurve.simulation.requests import patience
 
 Expected = bytes | Returned  # the output of a call that succeeds, or the code of one that fails
+
+
+class Check(NamedTuple):
+    title: str
+    run: Callable[[], None]
+    since: int = 0  # the first revision of the driver that promises this
 
 
 def _spelled(expected: bytes | int) -> str:
@@ -36,17 +43,21 @@ class DriverChecks:
         self.curve, self.group = on.curve, on.curve._group
         self._max_cycles = max_cycles
 
-    def all(self) -> Iterator[tuple[str, Callable[[], None]]]:
-        yield "init", self.init
-        yield "multiply", self.multiply
-        yield "multiply by interrupt", self.multiply_by_interrupt
-        yield "public keys", self.public_keys
-        yield "validation", self.validation
-        yield "decompression", self.decompression
-        yield "key agreement", self.key_agreement
-        yield "abort and time-out", self.abort_and_time_out
+    def all(self) -> Iterator[Check]:
+        yield Check("init", self.init)
+        yield Check("multiply", self.multiply)
+        yield Check("multiply by interrupt", self.multiply_by_interrupt)
+        yield Check("a started multiplication is kept", self.started_work_is_kept, since=2)
+        yield Check("public keys", self.public_keys)
+        yield Check("decompression", self.decompression)
+        yield Check("compression", self.compression, since=2)
+        if self.on.domain.suits_protocols:
+            yield Check("validation", self.validation)
+            yield Check("key agreement", self.key_agreement)
+        yield Check("abort and time-out", self.abort_and_time_out)
         if regmap.ENTROPY.port in self.folder.ports:
-            yield "entropy", self.entropy
+            yield Check("a source that fails", self.failing_source)
+        yield Check("no source", self.no_source, since=2)
 
     def prepare(self) -> None:
         self.driver.bus.reset()
@@ -121,6 +132,25 @@ class DriverChecks:
         if driver.bus.idle(1).irq:
             raise Mismatch("irq_o is still high after multiply_finish")
 
+    def started_work_is_kept(self) -> None:
+        """Another device can neither drop a waiting result nor take it."""
+        driver, k = self.driver, self.private_key()
+        driver.control("use_device", 1)
+        driver.init(self.on)
+        driver.control("use_device", 0)
+        self.expect("multiply_start", self.scalar(k), None, gives=b"")
+        driver.bus.idle(patience(self.on, self._max_cycles))
+        driver.control("use_device", 1)
+        refusals = [
+            driver.call("multiply_start", b"\1", None)[0],
+            driver.call("public_key", b"\1")[0],
+            driver.call("multiply_finish")[0],
+        ]
+        driver.control("use_device", 0)
+        if refusals != [Returned.BUSY, Returned.BUSY, Returned.BAD_ARGUMENT]:
+            raise Mismatch(f"a second device got {', '.join(map(_spelled, refusals))}")
+        self.expect("multiply_finish", gives=self.product(k, self.curve._base_point))
+
     def public_keys(self) -> None:
         d = self.private_key()
         q = self.group.multiply(d, self.curve._base_point)
@@ -152,6 +182,15 @@ class DriverChecks:
                 gives = self.point(lifted) if lifted else Returned.INVALID_POINT
                 self.expect("decompress", bytes([2 + bit]) + self.scalar(x), gives=gives)
 
+    def compression(self) -> None:
+        for x in (0, self.curve.gx, self.group.random_point(self.random)[0]):
+            for bit in (0, 1) if x else (0,):
+                point = self.group.lift(x, bit)
+                assert point
+                self.expect("compress", self.point(point), gives=bytes([2 + bit]) + self.scalar(x))
+        off_curve = self.point(answers.off_curve(self.on.domain))
+        self.expect("compress", off_curve, gives=Returned.INVALID_POINT)
+
     def key_agreement(self) -> None:
         d = self.private_key()
         peer = self.group.multiply(self.private_key(), self.curve._base_point)
@@ -172,9 +211,11 @@ class DriverChecks:
         with self.driver.bus.prompt():
             self.expect("multiply", b"\1", None, gives=Returned.TIMEOUT)
 
-    def entropy(self) -> None:
-        driver = self.driver
-        with driver.drawing([None]):
+    def failing_source(self) -> None:
+        with self.driver.drawing([None]):
             self.expect("multiply", b"\1", None, gives=Returned.NO_ENTROPY)
-        driver.control("set_random", 0)
-        self.expect("multiply", b"\1", None, gives=Returned.NO_ENTROPY)
+
+    def no_source(self) -> None:
+        """Masks then come from the scalar and the point alone."""
+        self.driver.control("set_random", 0)
+        self.expect("multiply", b"\1", None, gives=self.point(self.curve._base_point))

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from bincurve.algebra import derivation
 from bincurve.algebra.affine import Point
+from bincurve.algebra.derivation import Purpose
 from bincurve.algebra.protocols import Protocols, Signature
 from bincurve.interface import answers
 from bincurve.interface.calls import Output, Returned
-from bincurve.simulation.driver import declared_calls
-from bincurve.simulation.driver_checks import DriverChecks, Expected
+from bincurve.simulation.driver_checks import Check, DriverChecks, Expected
 
 _MOST_TRIES = 64  # for a nonce that gives a signature; on a tiny curve there may be none
+_SAMPLE_BYTES = 32  # that the driver asks of its source, twice, for a new key
 
 
 @dataclass(frozen=True)
@@ -20,12 +22,30 @@ class _Scheme:
     name: str
     order: Literal["big", "little"]
     negates_key: bool
+    nonces: Purpose
+    number_of: Callable[[Protocols, bytes], int]  # the digest, as the scheme cuts it
     sign: Callable[[Protocols, int, bytes, int], Signature | None]
     verifies: Callable[[Protocols, Point, bytes, Signature], bool]
 
 
-_ECDSA = _Scheme("ecdsa", "big", False, Protocols.ecdsa_sign, Protocols.ecdsa_verifies)
-_DSTU = _Scheme("dstu", "little", True, Protocols.dstu_sign, Protocols.dstu_verifies)
+_ECDSA = _Scheme(
+    name="ecdsa",
+    order="big",
+    negates_key=False,
+    nonces=Purpose.ECDSA,
+    number_of=Protocols.ecdsa_number,
+    sign=Protocols.ecdsa_sign,
+    verifies=Protocols.ecdsa_verifies,
+)
+_DSTU = _Scheme(
+    name="dstu",
+    order="little",
+    negates_key=True,
+    nonces=Purpose.DSTU,
+    number_of=Protocols.dstu_number,
+    sign=Protocols.dstu_sign,
+    verifies=Protocols.dstu_verifies,
+)
 
 
 class ProtocolChecks:
@@ -35,18 +55,19 @@ class ProtocolChecks:
         self._reference = Protocols(self._domain)
         self._scalar_bytes = Output.SCALAR.size(checks.curve)
 
-    def all(self) -> Iterator[tuple[str, Callable[[], None]]]:
-        if "ecdsa_sign" not in declared_calls(self._checks.folder):
-            return
-        yield "addition", self.addition
-        yield "DSTU 4145's compression", self.compression
+    def all(self) -> Iterator[Check]:
+        yield Check("addition", self.addition, since=1)
+        yield Check("DSTU 4145's compression", self.compression, since=1)
         if not self._domain.suits_protocols:
-            yield "no protocol without a prime n", self.unsupported
+            yield Check("no protocol on an unsound curve", self.unsupported, since=2)
             return
-        yield "ECDSA", partial(self.signatures, _ECDSA)
-        yield "DSTU 4145", partial(self.signatures, _DSTU)
-        yield "ECMQV", self.mqv
-        yield "ECQV", self.ecqv
+        yield Check("key generation", self.key_generation, since=2)
+        for title, scheme in (("ECDSA", _ECDSA), ("DSTU 4145", _DSTU)):
+            yield Check(title, partial(self.signatures, scheme), since=1)
+            yield Check(f"{title}'s nonces", partial(self.nonces, scheme), since=2)
+        yield Check("ECMQV", self.mqv, since=1)
+        yield Check("ECQV's public key", self.ecqv_public_key, since=1)
+        yield Check("ECQV's private key", self.ecqv_private_key, since=2)
 
     def signature(self, pair: Signature, order: Literal["big", "little"] = "big") -> bytes:
         size = max(self._scalar_bytes, (max(pair).bit_length() + 7) // 8)
@@ -84,6 +105,34 @@ class ProtocolChecks:
             self._expect(f"{scheme.name}_verify", base, b"\1", b"\1\1", gives=Returned.UNSUPPORTED)
         self._expect("mqv", b"\1", b"\1", base, base, base, gives=Returned.UNSUPPORTED)
         self._expect("ecqv_public_key", b"\1", base, base, gives=Returned.UNSUPPORTED)
+        self._expect("generate_key", gives=Returned.UNSUPPORTED)
+        self._expect("validate_public_key", base, gives=Returned.UNSUPPORTED)
+        for call in ("ecdh", "ecdh_cofactor"):
+            self._expect(call, b"\1", base, gives=Returned.UNSUPPORTED)
+
+    def key_generation(self) -> None:
+        checks = self._checks
+        first, second = (checks.random.randbytes(_SAMPLE_BYTES) for _ in range(2))
+        with checks.driver.drawing([first, second]):
+            d = derivation.new_key(checks.curve, first + second)
+            self._expect("generate_key", gives=d.to_bytes(self._scalar_bytes))
+        with checks.driver.drawing([first, first]):
+            self._expect("generate_key", gives=Returned.NO_ENTROPY)
+
+    def nonces(self, scheme: _Scheme) -> None:
+        checks, reference = self._checks, self._reference
+        d, digest = checks.private_key(), self._digest()
+        entropy = checks.random.getrandbits(self._domain.m)
+        number = scheme.number_of(reference, digest)
+        nonce = derivation.nonce(checks.curve, scheme.nonces, d, number, entropy)
+        sign, inputs = f"{scheme.name}_sign", (checks.scalar(d), digest)
+        if made := scheme.sign(reference, d, digest, nonce):
+            with checks.driver.drawing([checks.scalar(entropy)]):
+                self._expect(sign, *inputs, gives=self.signature(made, scheme.order))
+        with checks.driver.drawing([None]):
+            self._expect(sign, *inputs, gives=Returned.NO_ENTROPY)
+        checks.driver.control("set_random", 0)
+        self._expect(sign, *inputs, gives=Returned.NO_ENTROPY)
 
     def signatures(self, scheme: _Scheme) -> None:
         checks, reference = self._checks, self._reference
@@ -93,14 +142,9 @@ class ProtocolChecks:
                 break
         else:
             return
-        sign, inputs = f"{scheme.name}_sign", (checks.scalar(d), digest)
-        # The first candidate for the nonce is out of range, and must be drawn again.
-        with checks.driver.drawing([bytes(self._scalar_bytes), nonce.to_bytes(self._scalar_bytes)]):
-            self._expect(sign, *inputs, gives=self.signature(made, scheme.order))
-        with checks.driver.drawing([None]):
-            self._expect(sign, *inputs, gives=Returned.NO_ENTROPY)
-        too_large = checks.scalar(self._domain.n)
-        self._expect(f"{sign}_with_nonce", *inputs, too_large, gives=Returned.BAD_ARGUMENT)
+        sign, inputs = f"{scheme.name}_sign_with_nonce", (checks.scalar(d), digest)
+        self._expect(sign, *inputs, checks.scalar(nonce), gives=self.signature(made, scheme.order))
+        self._expect(sign, *inputs, checks.scalar(self._domain.n), gives=Returned.BAD_ARGUMENT)
 
         x, y = reference.times_base(d)
         key, (r, s) = (x, x ^ y if scheme.negates_key else y), made
@@ -118,15 +162,22 @@ class ProtocolChecks:
         inputs = (checks.scalar(d), checks.scalar(k), *map(checks.point, points))
         self._expect("mqv", *inputs, gives=gives)
 
-    def ecqv(self) -> None:
+    def ecqv_public_key(self) -> None:
         checks, reference, digest = self._checks, self._reference, self._digest()
-        k, r = checks.private_key(), checks.private_key()
-        points = reference.times_base(k), reference.times_base(r)
+        points = [reference.times_base(checks.private_key()) for _ in range(2)]
         gives = self._point_or_infinity(reference.ecqv_public_key(digest, *points))
         self._expect("ecqv_public_key", digest, *map(checks.point, points), gives=gives)
+
+    def ecqv_private_key(self) -> None:
+        """With P = kG, the issuer's r is its own private key."""
+        checks, reference, digest = self._checks, self._reference, self._digest()
+        k, r = checks.private_key(), checks.private_key()
+        points = [checks.point(reference.times_base(each)) for each in (k, r)]
         d = reference.ecqv_private_key(digest, k, r)
-        gives = d.to_bytes(self._scalar_bytes) if d else Returned.BAD_ARGUMENT
-        self._expect("ecqv_private_key", digest, checks.scalar(k), checks.scalar(r), gives=gives)
+        right = d.to_bytes(self._scalar_bytes) if d else Returned.BAD_ARGUMENT
+        for given, gives in ((r, right), (r - 1, Returned.BAD_ARGUMENT)):
+            numbers = checks.scalar(k), checks.scalar(given)
+            self._expect("ecqv_private_key", digest, *numbers, *points, gives=gives)
 
     def _digest(self) -> bytes:
         """Shorter than n, or longer."""

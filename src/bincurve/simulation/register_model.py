@@ -69,6 +69,8 @@ class RegisterModel:
         """None if the access is refused."""
         register = self._by_address.get(address & ~3)
         if register is None:
+            if address < regmap.READABLE_HOLES_END and self._folder.register_revision >= 2:
+                return 0
             self.values[regmap.ERROR] = regmap.ERROR_UNMAPPED.value
             return None
         # A RAM's ports are the core's while it is busy.
@@ -97,7 +99,8 @@ class RegisterModel:
         elif register is regmap.IRQ_STATUS:
             self.values[register] &= ~value
         else:
-            self.values[register] = self.values[register] & ~mask | value
+            kept = 0xFFFF if register is regmap.OWNER else mask
+            self.values[register] = self.values[register] & ~mask | value & kept
         return True
 
     def _objection(self, register: Register, value: int, mask: int) -> Code | None:
@@ -128,4 +131,5 @@ class RegisterModel:
         self.values |= {regmap.ERROR: 0, regmap.IRQ_STATUS: 0}
         self.values[regmap.STATUS] = regmap.STATUS_BUSY
         if aborts:
+            self.values[regmap.OWNER] = 0
             self._begin_wipe()

@@ -7,12 +7,11 @@ from bincurve.algebra import catalogue
 from bincurve.errors import BadInput
 from bincurve.formats import cavp
 from bincurve.formats.manifest import CoreCurve, Folder
-from bincurve.interface.calls import Returned
+from bincurve.interface.calls import CALLS, Returned
 from bincurve.interface.ports import INFINITY, OK
 from bincurve.simulation import cases
 from bincurve.simulation.bus import Mismatch
 from bincurve.simulation.cases import Case
-from bincurve.simulation.driver import declared_calls
 from bincurve.simulation.driver_checks import DriverChecks
 from bincurve.simulation.protocol_checks import ProtocolChecks
 from bincurve.simulation.requests import Request
@@ -39,7 +38,7 @@ def require_driver(path: Path, vectors: Sequence[cavp.Vector], folder: Folder) -
         return
     if not folder.bus:
         raise BadInput(f"{path} holds signatures, which take the driver: generate with --bus")
-    if "ecdsa_verify" not in declared_calls(folder):
+    if CALLS["ecdsa_verify"].since > folder.driver_revision:
         raise BadInput(f"{path} holds signatures, but this driver has no ECDSA: generate it anew")
 
 

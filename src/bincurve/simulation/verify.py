@@ -173,9 +173,10 @@ class _Verifier:
             progress.report("running the driver")
             for on in self.curves:
                 checks = DriverChecks(self.folder, running, on, self.random, self.max_cycles)
-                for title, check in (*checks.all(), *ProtocolChecks(checks).all()):
-                    problem = _attempt(checks.prepare, check)
-                    self.summary.record(f"the driver, {on.curve.name}, {title}", problem)
+                for check in (*checks.all(), *ProtocolChecks(checks).all()):
+                    if check.since <= self.folder.driver_revision:
+                        problem = _attempt(checks.prepare, check.run)
+                        self.summary.record(f"the driver, {on.curve.name}, {check.title}", problem)
                 self._vectors_by_driver(checks)
 
     def _vectors_by_driver(self, checks: DriverChecks) -> None:

@@ -11,7 +11,7 @@ from bincurve.backends.scheduled import multipliers, residue_unit
 from bincurve.backends.scheduled.core import assemble
 from bincurve.backends.scheduled.entry import Entry
 from bincurve.backends.scheduled.settings import ParallelSettings, SerialSettings
-from bincurve.errors import BadInput, Unschedulable, Unsupported
+from bincurve.errors import Unschedulable, Unsupported
 from bincurve.interface.operations import MULTIPLY
 from bincurve.ir.algorithm import Algorithm, ResidueCall
 from bincurve.machine import powers
@@ -42,8 +42,10 @@ class Direct:
 
     def build(self, request: Request) -> Core:
         settings, unit = _settings_and_unit(request)
-        if settings.check_result and not settings.affine:
-            raise BadInput("check-result tests an affine result, so it needs affine=true")
+        if self.method is Method.DOUBLE_AND_ADD:
+            request.cannot_protect(["randomize"], "double-and-add has no random coordinates")
+        if not settings.affine:
+            request.cannot_protect(["check-result"], "its checks need affine=true")
         if len(request.curves) > 1:
             raise Unschedulable(
                 "the direct datapath is wired for one curve; several curves need a preset with "

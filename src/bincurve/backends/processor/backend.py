@@ -115,9 +115,8 @@ class Processor:
             raise BadInput(f"ways is {settings.ways}, but the field has only {curve.m} bits")
         program = source.load(settings.program)
         if program.built_in and program.name != "ladder":
-            for option in ("check-result", "randomize"):
-                if request.options[option]:
-                    raise BadInput(f"{option} is done in software, and only by the program ladder")
+            reason = "that is done in software, and only by the program ladder"
+            request.cannot_protect(["check-result", "randomize"], reason)
         image = program.image(settings.target(curve))
         needed = 1 << (len(image.words) - 1).bit_length()
         store = max(needed, _SMALLEST_STORE) if settings.store == AUTO else int(settings.store)
@@ -136,6 +135,7 @@ class Processor:
             request=request,
             latencies={MULTIPLY: (model.cycles if is_known else None,)},
             constant_time=is_known and not model.time_depends_on_request,
+            checks_key_and_flow=False,
             extras=Extras(entropy=settings.randomize, program_address_bits=address_bits),
             settings=settings,
             hardware=hardware,

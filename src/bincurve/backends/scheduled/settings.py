@@ -15,7 +15,7 @@ class _Common:
     leaf: int | str
     check_result: bool
     wipe: bool
-    randomize: bool = False
+    randomize: bool
     method: str = "ladder"
     table: int | str = AUTO
     powers: int = 0

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Defines NAMED(suffix), for the driver's names, and DECLARED_CALLS.
+// Defines NAMED(suffix), for the driver's names, DRIVER_REVISION and DECLARED_CALLS.
 #include "host_calls.h"
 
 enum { BASE = 0x4000, MOST_INPUTS = 8, UNWRITTEN = 0xA5 };
@@ -82,12 +82,15 @@ static long dispatch(NAMED(device) *device, const char *call, unsigned number, c
   else if (IS("abort")) NAMED(abort)(device);
   else if (IS("set_timeout")) device->timeout = number;
   else if (IS("set_random")) device->random = number ? random_octets : NULL;
+#if DRIVER_REVISION >= 2
+  else if (IS("set_mod_n_in_software")) device->mod_n_in_software = (int)number;
+#endif
   else exit(1);
   return 0;
 }
 
 int main(void) {
-  NAMED(device) device;
+  NAMED(device) devices[2], *device = &devices[0];
   for (char call[64]; scanf("%63s", call) == 1; fflush(stdout)) {
     const unsigned number = (unsigned)next_number();
     const size_t output_size = (size_t)next_number(), count = (size_t)next_number();
@@ -96,7 +99,9 @@ int main(void) {
     buffer output = {malloc(output_size), output_size};
     if (output_size) memset(output.octets, UNWRITTEN, output_size);
 
-    const long result = dispatch(&device, call, number, inputs, &output);
+    long result = 0;
+    if (strcmp(call, "use_device") == 0) device = &devices[number % 2];
+    else result = dispatch(device, call, number, inputs, &output);
 
     printf("\n@returned %ld ", result);
     for (size_t i = 0; i < output.size; i++) printf("%02x", output.octets[i]);
