@@ -78,10 +78,12 @@ def test_the_path_is_the_same_for_all_secrets(cpu, compiler, flags, folder, tmp_
     assert calls_that_branch(folder, cpu, compiler, flags.split(), tmp_path) == set()
 
 
-def test_without_its_barrier_clang_branches_on_the_key(folder, tmp_path):
+def test_a_planted_branch_on_a_carry_is_found(folder, tmp_path):
     copy = replace(folder, path=shutil.copytree(folder.path, tmp_path / "core"))
-    edit(copy.path / "driver/bincurve_words.h", '__asm__("" : "+r"(value));', "")
-    assert "ecdsa_sign" in calls_that_branch(copy, "cortex-m0", "clang", ["-Os"], tmp_path)
+    masked = "add_words(out, out, curve->n, mask_of(too_large), UINT32_MAX);"
+    branching = "if (too_large) add_words(out, out, curve->n, UINT32_MAX, UINT32_MAX);"
+    edit(copy.path / "driver/bincurve_points.h", masked, branching)
+    assert "ecdh" in calls_that_branch(copy, "cortex-m0", "clang", ["-Os"], tmp_path)
 
 
 def test_it_builds_for_a_cpu_whose_int_has_16_bits(folder, tmp_path):

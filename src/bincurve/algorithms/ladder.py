@@ -30,13 +30,13 @@ def differential_add(p: XZ, q: XZ, x: Value, *, one_addend: bool) -> XZ:
     return XZ((x * z + cross).named("Xa'"), z)
 
 
-def double(p: XZ, fourth_root_of_b: Value, *, one_addend: bool) -> XZ:
-    z = (p.x * p.z).square().named("Zd'")
+def double(p: XZ, fourth_root_of_b: Value, *, one_addend: bool, suffix: str = "d'") -> XZ:
+    z = (p.x * p.z).square().named("Z" + suffix)
     if one_addend and fourth_root_of_b is p.x.graph.one:
         x = (p.z.square() + p.x.square()).square()
     else:
         x = (fourth_root_of_b * p.z + p.x).square(2)
-    return XZ(x.named("Xd'"), z)
+    return XZ(x.named("X" + suffix), z)
 
 
 def either(first: XZ, second: XZ, suffix: str) -> XZ:
@@ -65,15 +65,20 @@ def recover(p: XZ, q: XZ, x: Value, y: Value, cost: LinkCost) -> tuple[Value, Va
 
 
 def result_checks(
-    p: XZ, q: XZ, x: Value, xk: Value, result_residue: Value
+    p: XZ, q: XZ, x: Value, xk: Value, result_residue: Value, fourth_root_of_b: Value
 ) -> tuple[dict[str, Value], Cases]:
     """Flags, and their settings that mean a fault.
 
     Being on the curve is not enough: a zeroed inversion gives the input point, so xk must also
-    match the ladder's. And if kP is infinity, then (k + 1)P must be the input point.
+    match the ladder's. If kP is infinity, then (k + 1)P must be the input point. If kP has the
+    input's own x, its y depends only on whether (k + 1)P is infinity, so a finite one must be 2P.
     """
+    # The x of 2P is (x + c)^4 / x^2.
+    not_twice_p = x * (x * q.x) + (x + fourth_root_of_b).square(2) * q.z
     flags = {
         "next_is_p": q.x + x * q.z,
+        "same_x_as_p": x * p.z + p.x,
+        "next_is_2p": not_twice_p.named("next_error"),
         "x_matches": (xk * p.z + p.x).named("x_error"),
         "result_on_curve": result_residue.named("result_residue"),
     }
@@ -82,11 +87,16 @@ def result_checks(
         {"z1_zero": False, "result_on_curve": False},
         {"z1_zero": True, "next_is_p": False},
         {"z1_zero": True, "z2_zero": True},
+        {"same_x_as_p": True, "z2_zero": False, "next_is_2p": False},
     )
 
 
 def _fourth_root_of_b(graph: Graph, context: Context) -> Value:
     return graph.constant(graph.field.frobenius(context.domain.group.b, -2), "c")
+
+
+def _variables(doubled: XZ, added: XZ) -> dict[str, Value]:
+    return {"Xd": doubled.x, "Zd": doubled.z, "Xa": added.x, "Za": added.z}
 
 
 def rounds(context: Context, x: Value, scale: Value, constant_key: int | None = None) -> Loop:
@@ -99,22 +109,31 @@ def rounds(context: Context, x: Value, scale: Value, constant_key: int | None = 
         new_double = double(either(doubled, added, ""), root, one_addend=one_addend)
     return Loop(
         graph.field.m,
-        initial={"Xd": scale, "Zd": graph.zero, "Xa": x * scale, "Za": scale},
-        updates={"Xd": new_double.x, "Zd": new_double.z, "Xa": new_sum.x, "Za": new_sum.z},
+        initial=_variables(XZ(scale, graph.zero), XZ(x * scale, scale)),
+        updates=_variables(new_double, new_sum),
         constant_key=constant_key,
     )
 
 
-def _hiding_the_key(loop: Loop, context: Context) -> Loop:
-    """Over leading zeros one point is infinity, whose Z is zero however it is scaled. So this adds
-    to k a multiple of the number of points, which gives every k the same length, m + 2 bits."""
-    m = context.domain.m
-    count = None if context.parametric else context.domain.point_count
-    lowest, highest = 2 << m, 3 << m
-    offsets = [c * count for c in (2, 3) if count and lowest <= c * count <= highest]
-    if not offsets:
-        return replace(loop, hides_key=True)
-    return replace(loop, hides_key=True, key_offset=offsets[0], rounds=m + 2)
+def _masked_rounds(context: Context, x: Value) -> Loop:
+    """Rounds from random coordinates, in which no value is zero for some keys and not for others.
+
+    Over leading zeros one point would be infinity, whose Z is zero however it is scaled. So a
+    multiple of the number of points is added to k, which gives every k a leading one at bit m + 1.
+    The rounds start after that bit, from P and 2P.
+    """
+    graph, m = x.graph, context.domain.m
+    scale = graph.input("entropy")
+    loop = replace(rounds(context, x, scale), hides_key=True)
+    if context.parametric:
+        return loop
+    count = context.domain.point_count
+    offset = -(-(2 << m) // count) * count  # the first multiple from 2^(m + 1) on
+    p = XZ((x * scale).named("Xp"), scale)
+    with graph.routine("first doubling"):
+        root = _fourth_root_of_b(graph, context)
+        twice_p = double(p, root, one_addend=context.one_addend, suffix="2p")
+    return replace(loop, initial=_variables(p, twice_p), key_offset=offset, rounds=m + 1)
 
 
 def ends(graph: Graph) -> tuple[XZ, XZ]:
@@ -127,19 +146,19 @@ def ladder(context: Context) -> Algorithm:
     group = context.domain.group
     graph = context.new_graph()
     x, y = graph.input("x"), graph.input("y")
-    loop = rounds(context, x, graph.input("entropy") if context.randomize else graph.one)
-    if context.randomize:
-        loop = _hiding_the_key(loop, context)
+    loop = _masked_rounds(context, x) if context.randomize else rounds(context, x, graph.one)
     with graph.routine("y recovery"):
         p, q = ends(graph)
         xk, yk = recover(p, q, x, y, context.link_cost)
-    root = _fourth_root_of_b(graph, context) if context.one_addend else None
+    c = _fourth_root_of_b(graph, context)
+    root = c if context.one_addend else None
     with graph.routine("point check"):
         on_curve = residue(x, y, group, root).named("residue")
     flags = {"z1_zero": p.z, "z2_zero": q.z, "on_curve": on_curve}
     status: dict[str, Cases] = {"invalid": ({"on_curve": False},), "infinity": ({"z1_zero": True},)}
     if context.check_result:
         with graph.routine("result check"):
-            checks, status["fault"] = result_checks(p, q, x, xk, residue(xk, yk, group, root))
+            result_residue = residue(xk, yk, group, root)
+            checks, status["fault"] = result_checks(p, q, x, xk, result_residue, c)
         flags |= checks
     return Algorithm(graph, {"x": xk, "y": yk}, flags, status, loop)

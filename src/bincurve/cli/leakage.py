@@ -11,6 +11,7 @@ from bincurve.cli.arguments import AsJson, ChosenCurve, CoreFolder
 from bincurve.errors import BadInput
 from bincurve.explore.present import require_matplotlib
 from bincurve.explore.store import write_whole
+from bincurve.interface.operations import MULTIPLY
 
 _FIGURES, _PLOT = "leakage.json", "leakage.png"
 
@@ -18,6 +19,9 @@ _FIGURES, _PLOT = "leakage.json", "leakage.png"
 def leakage(
     path: CoreFolder,
     traces: Annotated[int, typer.Option(min=16, max=10**7, help="For the t-test.")] = 1000,
+    name: Annotated[
+        str, typer.Option("--operation", help="Any of the core's that takes a scalar.")
+    ] = MULTIPLY.name,
     results: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="For the figures and the plot.")
     ] = Path("leakage"),
@@ -26,7 +30,7 @@ def leakage(
 ) -> None:
     """Count the RTL's toggles in each cycle, and report what they show of the scalar."""
     folder = arguments.open_folder(path)
-    on = folder.choose(chosen)
+    on, operation = folder.choose(chosen), folder.operation(name)
     require_matplotlib()
     # These need NumPy, which comes with Matplotlib.
     from bincurve.leakage.assessment import CAVEAT, assess
@@ -38,9 +42,11 @@ def leakage(
     if (results / _FIGURES).exists():
         arguments.check_output(results / _FIGURES, "its own", lambda start: '"max_t"' in start)
     with output.showing_progress():
-        found = assess(folder, on, traces)
+        found = assess(folder, on, traces, operation)
     figures = found.figures() | {"plot": str(results / _PLOT), "note": CAVEAT}
-    write_whole(results / _PLOT, plot(found, f"{folder.preset} on {on.curve.name}"))
+    write_whole(
+        results / _PLOT, plot(found, f"{folder.preset}: {operation.name} on {on.curve.name}")
+    )
     write_whole(results / _FIGURES, json.dumps(figures, indent=2).encode())
     if as_json:
         output.print_json(figures)

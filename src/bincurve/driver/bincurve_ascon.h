@@ -6,7 +6,7 @@
 enum { LOW, HIGH, RATE_BYTES = 8 };
 
 // Ascon's S-box, on 32 columns of the state at once.
-static void substitute(uint32_t words[5][2], unsigned half) {
+static inline void substitute(uint32_t words[5][2], unsigned half) {
   const uint32_t x0 = words[0][half] ^ words[4][half];
   const uint32_t x1 = words[1][half];
   const uint32_t x2 = words[2][half] ^ words[1][half];
@@ -37,18 +37,23 @@ static inline void diffuse(uint32_t word[2], unsigned first, unsigned second) {
   word[HIGH] = high ^ rotated(high, low, first) ^ rotated(high, low, second);
 }
 
+// It works on a copy of the state, which a compiler can keep in registers. Without `opaque`, one
+// might make that copy with the C library's memcpy.
 static void permute(xof *state) {
+  uint32_t words[5][2];
+  UNROLLED for (unsigned i = 0; i < 10; i++) words[i / 2][i % 2] = opaque(state->words[i / 2][i % 2]);
   uint32_t constant = 0xF0;
   for (unsigned round = 0; round < 12; round++, constant -= 0x0F) {
-    state->words[2][LOW] ^= constant;
-    substitute(state->words, LOW);
-    substitute(state->words, HIGH);
-    diffuse(state->words[0], 19, 28);
-    diffuse(state->words[1], 61, 39);
-    diffuse(state->words[2], 1, 6);
-    diffuse(state->words[3], 10, 17);
-    diffuse(state->words[4], 7, 41);
+    words[2][LOW] ^= constant;
+    substitute(words, LOW);
+    substitute(words, HIGH);
+    diffuse(words[0], 19, 28);
+    diffuse(words[1], 61, 39);
+    diffuse(words[2], 1, 6);
+    diffuse(words[3], 10, 17);
+    diffuse(words[4], 7, 41);
   }
+  UNROLLED for (unsigned i = 0; i < 10; i++) state->words[i / 2][i % 2] = opaque(words[i / 2][i % 2]);
   state->position = 0;
 }
 

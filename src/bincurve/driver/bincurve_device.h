@@ -46,7 +46,7 @@ static void put_element(const bincurve_device *device, unsigned offset, const ui
     FOR_EACH_WORD(i) write_at(window + 4 * i, at_ports[i]);
     WIPE(at_ports);
   } else {
-    FOR_EACH_WORD(i) write_at(window + 4 * i, e[i]);
+    UNROLLED FOR_EACH_WORD(i) write_at(window + 4 * i, e[i]);
   }
 }
 
@@ -55,7 +55,7 @@ static uint32_t get_element(const bincurve_device *device, unsigned offset, elem
                             const element *matrix) {
   const uintptr_t window = device->base + offset;
   uint32_t differences = 0;
-  FOR_EACH_WORD(i) {
+  UNROLLED FOR_EACH_WORD(i) {
     e[i] = read_at(window + 4 * i);
     differences |= e[i] ^ read_at(window + 4 * i);
   }
@@ -105,6 +105,8 @@ static bincurve_result start(const bincurve_device *device, const request *asked
   put_element(device, BINCURVE_REG_Y, asked->y, matrix);
   put_element(device, BINCURVE_REG_X2, asked->x2, matrix);
   put_element(device, BINCURVE_REG_Y2, asked->y2, matrix);
+  // Written over zeros, each word of a key would show its number of ones in the bits that switch.
+  put_element(device, BINCURVE_REG_K, asked->entropy, NULL);
   put_element(device, BINCURVE_REG_K, asked->k, NULL);
   // The core must never run on what a reset has left of a key: the result would give that away.
   if (get(device, BINCURVE_REG_ERROR) == 0 && is_owner(device)) {

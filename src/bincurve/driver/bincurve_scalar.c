@@ -28,12 +28,13 @@ typedef struct {
 } term;
 
 // sum = sum 2^shift + (x & x_mask) + the term, for a shift of 0 or 1.
-static void accumulate(limbs sum, unsigned shift, const limbs x, uint32_t x_mask,
-                       const term *added) {
-  const uint32_t flip = added->negated & LIMB_MASK;
-  uint32_t carry = added->used & added->negated & 1;
-  for (unsigned i = 0; i < LIMBS; i++) {
-    carry += (sum[i] << shift) + (x[i] & x_mask) + ((added->number[i] ^ flip) & added->used);
+static inline void accumulate(limbs sum, unsigned shift, const limbs x, uint32_t x_mask,
+                              const term *added) {
+  const uint32_t *const number = added->number;
+  const uint32_t used = added->used, flip = added->negated & LIMB_MASK;
+  uint32_t carry = used & flip & 1;
+  UNROLLED for (unsigned i = 0; i < LIMBS; i++) {
+    carry += (sum[i] << shift) + (x[i] & x_mask) + ((number[i] ^ flip) & used);
     sum[i] = carry & LIMB_MASK;
     carry >>= LIMB_BITS;
   }

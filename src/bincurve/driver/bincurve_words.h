@@ -6,13 +6,14 @@
 
 #define WORDS ((BINCURVE_M + 31) / 32)
 
-// On a small CPU, a loop over words takes half its time to count them.
+// On a small CPU, a loop over words takes half its time to count them. Only the loops that run often
+// are unrolled, since all of them would add a third to the code.
 #if defined(__GNUC__) && __GNUC__ >= 8 && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define UNROLLED _Pragma("GCC unroll 12")
 #else
 #define UNROLLED
 #endif
-#define FOR_EACH_WORD(i) UNROLLED for (unsigned i = 0; i < WORDS; i++)
+#define FOR_EACH_WORD(i) for (unsigned i = 0; i < WORDS; i++)
 
 typedef uint32_t element[WORDS];  // least significant word first
 typedef enum { MOST_SIGNIFICANT_FIRST, LEAST_SIGNIFICANT_FIRST } byte_order;
@@ -45,7 +46,7 @@ static inline uint32_t mask_of(uint32_t bit) { return opaque(0u - (opaque(bit) &
 
 // These write through volatile pointers, so that the compiler neither drops them nor calls libc.
 static inline void wipe_words(volatile uint32_t *words, size_t count) {
-  UNROLLED for (size_t i = 0; i < count; i++) words[i] = 0;
+  for (size_t i = 0; i < count; i++) words[i] = 0;
 }
 
 static inline void wipe_octets(volatile uint8_t *octets, size_t size) {
@@ -77,7 +78,7 @@ static inline void xor_at(uint32_t *words, uint32_t value, unsigned bit) {
 }
 
 static inline void xor_masked(element sum, const element term, uint32_t mask) {
-  FOR_EACH_WORD(i) sum[i] ^= term[i] & mask;
+  UNROLLED FOR_EACH_WORD(i) sum[i] ^= term[i] & mask;
 }
 
 static inline void xor_into(element sum, const element term) { xor_masked(sum, term, UINT32_MAX); }

@@ -65,6 +65,10 @@ class Algorithm:
         return "fault" in self.status
 
     @property
+    def hides_key(self) -> bool:
+        return self.loop is not None and self.loop.hides_key
+
+    @property
     def initial(self) -> Mapping[str, Value]:
         return self.loop.initial if self.loop else {}
 

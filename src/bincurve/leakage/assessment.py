@@ -4,14 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 from random import Random
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bincurve.errors import BadInput
 from bincurve.formats.manifest import CoreCurve, Folder
+from bincurve.interface.operations import MULTIPLY, Kind, Operation
+from bincurve.leakage.bit_readers import PooledReader, SingleBitReader, Survey
 from bincurve.leakage.statistics import (
     THRESHOLD,
-    BitReader,
     ClassReader,
     Moments,
     Samples,
@@ -21,7 +24,11 @@ from bincurve.simulation.requests import Request
 from bincurve.simulation.switching import Recorder, Switching
 from bincurve.tools import progress
 
-_MOST_SAMPLES = 40_000  # in a longer trace, a sample is the sum of several cycles
+Toggles = NDArray[np.uint16]
+
+# Past these, a sample is the sum of several cycles: for the t-test, and for the readers of bits.
+_MOST_SAMPLES = 40_000
+_MOST_SURVEY_ENTRIES = 50_000_000
 _MOST_LENGTHS = 16
 _REGISTERS_SHOWN = 10
 
@@ -30,6 +37,7 @@ CAVEAT = "A toggle model can show a leak, never its absence in silicon."
 
 @dataclass(frozen=True)
 class Assessment:
+    operation: str
     traces: int
     cycles_per_sample: int
     t: Samples  # of all toggles, by sample
@@ -43,6 +51,7 @@ class Assessment:
     def figures(self) -> dict[str, object]:
         worst = list(self.by_register.items())[:_REGISTERS_SHOWN]
         return {
+            "operation": self.operation,
             "traces": self.traces,
             "max_t": round(float(np.abs(self.t).max()), 1),
             "threshold": THRESHOLD,
@@ -57,51 +66,97 @@ class Assessment:
         }
 
 
-class _Traces:
-    """By sample and register. All are as long as that of the scalar with every bit set."""
+class _Recordings:
+    """Toggles by cycle and register, all as long as those of the scalar with every bit set."""
 
-    def __init__(self, record: Recorder, on: CoreCurve, registers: int, random: Random) -> None:
-        self._record, self._on, self._registers, self._random = record, on, registers, random
-        cycles = len(self._counts((1 << on.curve.m) - 1))
-        self.cycles_per_sample = ceil(cycles / _MOST_SAMPLES)
-        self.samples = ceil(cycles / self.cycles_per_sample)
+    def __init__(
+        self, record: Recorder, on: CoreCurve, operation: Operation, registers: int, random: Random
+    ) -> None:
+        self._record, self._on, self._operation = record, on, operation
+        self._registers, self._random = registers, random
+        self.cycles = len(self._counts((1 << on.curve.m) - 1))
 
-    def _counts(self, k: int) -> NDArray[np.uint16]:
-        on = self._on
-        entropy = {"entropy_i": self._random.getrandbits(on.curve.m)}
-        counts = np.frombuffer(self._record(Request(on, k, on.domain.base, entropy)), np.uint16)
-        return counts.reshape(-1, self._registers)
+    def _counts(self, k: int) -> Toggles:
+        """A point is always G. Integers beside k are random, as a protocol's are."""
+        on, m = self._on, self._on.curve.m
+        others = on.domain.base
+        if self._operation.inputs.get("x_i") is Kind.INTEGER:
+            others = self._random.getrandbits(m), self._random.getrandbits(m)
+        entropy = {"entropy_i": self._random.getrandbits(m)}
+        request = Request(on, k, others, entropy, operation=self._operation)
+        return np.frombuffer(self._record(request), np.uint16).reshape(-1, self._registers)
 
-    def __call__(self, k: int) -> Samples:
-        padded = np.zeros((self.samples * self.cycles_per_sample, self._registers), np.uint16)
-        counts = self._counts(k)[: len(padded)]
-        padded[: len(counts)] = counts
-        by_sample = padded.reshape(self.samples, self.cycles_per_sample, self._registers)
-        return np.asarray(by_sample.sum(axis=1, dtype=np.float64))
+    def __call__(self, k: int) -> Toggles:
+        counts = self._counts(k)[: self.cycles]
+        return np.pad(counts, ((0, self.cycles - len(counts)), (0, 0)))
 
 
-def _bits_and_changes(k: int, on: CoreCurve) -> NDArray[np.bool_]:
-    """Of the number that the core walks, since that gives k away as well."""
-    walked = k + on.key_offset
-    numbers = walked, walked ^ walked >> 1
-    return np.array([number >> i & 1 for number in numbers for i in range(on.curve.m)], bool)
+def _summed(toggles: NDArray[Any], cycles_per_sample: int) -> Samples:
+    if cycles_per_sample == 1:
+        return toggles.astype(np.float64)
+    starts = np.arange(0, len(toggles), cycles_per_sample)
+    return np.asarray(np.add.reduceat(toggles, starts, dtype=np.float64))
+
+
+class _BitTrial:
+    """Trains both readers on the first of its traces, and judges them on the rest."""
+
+    def __init__(self, bits: int, cycles: int, traces: int) -> None:
+        self._bits = bits
+        self._cycles_per_sample = ceil(bits * cycles / _MOST_SURVEY_ENTRIES)
+        self._survey = Survey(bits, ceil(cycles / self._cycles_per_sample))
+        self._surveyed, self._trained = traces * 2 // 5, traces * 3 // 5
+        self._seen = 0
+        self._right = np.zeros(2)
+        self._judged = 0
+
+    def add(self, total_toggles: NDArray[Any], number: int) -> None:
+        trace = _summed(total_toggles, self._cycles_per_sample)
+        wanted = np.array([number >> position & 1 for position in range(self._bits)], bool)
+        if self._seen == self._surveyed:
+            self._pooled = PooledReader(self._survey, self._cycles_per_sample)
+        if self._seen == self._trained:
+            self._single = SingleBitReader(self._survey)
+        if self._seen >= self._trained:
+            readers = (self._single, self._pooled)
+            self._right += [np.mean(reader.read(trace) == wanted) for reader in readers]
+            self._judged += 1
+        else:
+            self._survey.learn(trace, wanted)
+            if self._seen >= self._surveyed:
+                self._pooled.learn(trace, wanted)
+        self._seen += 1
+
+    @property
+    def share_read(self) -> float:
+        """By the better reader."""
+        return float(self._right.max() / self._judged)
 
 
 def assess(
-    folder: Folder, on: CoreCurve, traces: int, first_set: Callable[[Random], int] | None = None
+    folder: Folder,
+    on: CoreCurve,
+    traces: int,
+    operation: Operation = MULTIPLY,
+    first_set: Callable[[Random], int] | None = None,
 ) -> Assessment:
     """Half of the traces have a fixed scalar, or those of `first_set`, and half a random one.
 
-    The classifiers learn from the first half of their traces, and are judged on the second. That of
-    the length has further traces, half as many again.
+    The readers of bits get the random half. That of the length has as many traces of its own.
     """
+    if operation.inputs.get("k_i") is not Kind.INTEGER:
+        raise BadInput(f"{operation.name} takes no scalar, so it has no secret to show")
     switching, random, m = Switching(folder), Random(1), on.curve.m
     fixed_scalar, pairs = random.getrandbits(m), traces // 2
+    # The number that the core walks gives k away as well.
+    key_offset = on.key_offset if operation == MULTIPLY else 0
     with switching.recording() as record:
-        trace_of = _Traces(record, on, len(switching.registers), random)
+        toggles_of = _Recordings(record, on, operation, len(switching.registers), random)
+        cycles_per_sample = ceil(toggles_of.cycles / _MOST_SAMPLES)
+        samples = ceil(toggles_of.cycles / cycles_per_sample)
         # The last column is the sum of the others.
-        sets = [Moments((trace_of.samples, len(switching.registers) + 1)) for _ in range(2)]
-        bit_reader, right = BitReader(2 * m, trace_of.samples), np.zeros(2 * m)
+        sets = [Moments((samples, len(switching.registers) + 1)) for _ in range(2)]
+        of_bits, of_changes = (_BitTrial(m, toggles_of.cycles, pairs) for _ in range(2))
         for index in range(pairs):
             progress.report(f"trace {2 * index + 1} of {traces}")
             k = random.getrandbits(m)
@@ -109,39 +164,41 @@ def assess(
             totals = {}
             # In a random order, so that what one request leaves behind favours neither set.
             for which in random.sample((0, 1), 2):
-                trace = trace_of(scalars[which])
-                totals[which] = trace.sum(axis=1)
-                sets[which].add(np.column_stack([trace, totals[which]]))
-            if index < pairs // 2:
-                bit_reader.learn(totals[1], _bits_and_changes(k, on))
-            else:
-                right += bit_reader.read(totals[1]) == _bits_and_changes(k, on)
+                toggles = toggles_of(scalars[which])
+                totals[which] = toggles.sum(axis=1, dtype=np.uint32)
+                with_total = np.column_stack([toggles, totals[which]])
+                sets[which].add(_summed(with_total, cycles_per_sample))
+            walked = k + key_offset
+            of_bits.add(totals[1], walked)
+            of_changes.add(totals[1], walked ^ walked >> 1)
         lengths = min(_MOST_LENGTHS, m // 2, pairs // 4)
-        length_read, example = _read_lengths(trace_of, m, lengths, pairs, random)
-    t, right = welch_t(*sets), right / (pairs - pairs // 2)
+        length_read, example = _read_lengths(toggles_of, m, lengths, pairs, random)
+    t = welch_t(*sets)
     worst = zip(switching.registers, np.abs(t).max(axis=0).tolist(), strict=False)
     return Assessment(
+        operation=operation.name,
         traces=2 * pairs,
-        cycles_per_sample=trace_of.cycles_per_sample,
+        cycles_per_sample=cycles_per_sample,
         t=t[:, -1],
-        example=example,
+        example=_summed(example, cycles_per_sample),
         by_register=dict(sorted(worst, key=lambda item: -item[1])),
-        bits_read=float(right[:m].mean()),
-        changes_read=float(right[m:].mean()),
+        bits_read=of_bits.share_read,
+        changes_read=of_changes.share_read,
         length_read=length_read,
         lengths=lengths,
     )
 
 
 def _read_lengths(
-    trace_of: _Traces, m: int, lengths: int, count: int, random: Random
+    toggles_of: _Recordings, m: int, lengths: int, count: int, random: Random
 ) -> tuple[float, Samples]:
     """How often it reads the number of leading zeros, which is below `lengths`."""
-    reader, right = ClassReader(lengths, trace_of.samples), 0
+    reader, right = ClassReader(lengths, toggles_of.cycles), 0
     for index in range(count):
         progress.report(f"trace {index + 1} of {count} for the length")
         zeros = index % lengths
-        trace = trace_of((random.getrandbits(m) | 1 << m - 1) >> zeros).sum(axis=1)
+        k = (random.getrandbits(m) | 1 << m - 1) >> zeros
+        trace = toggles_of(k).sum(axis=1, dtype=np.float64)
         if zeros == lengths - 1:
             example = trace
         if index < count // 2:

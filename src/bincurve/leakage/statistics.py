@@ -1,4 +1,4 @@
-"""Welch's t-test and two classifiers, in memory that does not grow with the number of traces."""
+"""Welch's t-test and a classifier, in memory that does not grow with the number of traces."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,31 +34,6 @@ class Moments:
 def welch_t(first: Moments, second: Moments) -> Samples:
     error = np.sqrt(first.variance / first.count + second.variance / second.count)
     return (first.mean - second.mean) / error
-
-
-class BitReader:
-    """Learns, for each bit, the one sample that follows it most closely, and a threshold there."""
-
-    def __init__(self, bits: int, samples: int) -> None:
-        self._all = Moments((samples,))
-        self._ones, self._sums = np.zeros(bits), np.zeros((bits, samples), np.float32)
-        self._rule: tuple[NDArray[np.intp], Samples, Samples] | None = None
-
-    def learn(self, trace: Samples, bits: NDArray[np.bool_]) -> None:
-        self._all.add(trace)
-        self._ones += bits
-        self._sums[bits] += trace
-
-    def read(self, trace: Samples) -> NDArray[np.bool_]:
-        if self._rule is None:
-            ones, count = self._ones[:, None], self._all.count
-            if_set = self._sums / np.maximum(ones, 1)
-            if_clear = (count * self._all.mean - self._sums) / np.maximum(count - ones, 1)
-            best = np.argmax(np.abs(if_set - if_clear) / np.sqrt(self._all.variance), axis=1)
-            high, low = (means[np.arange(len(best)), best] for means in (if_set, if_clear))
-            self._rule = best, (high + low) / 2, high - low
-        best, threshold, direction = self._rule
-        return (trace[best] - threshold) * direction > 0
 
 
 class ClassReader:

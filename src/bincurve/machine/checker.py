@@ -88,7 +88,7 @@ def _check_events(program: Program, cycles: list[Step]) -> None:
     # The sequencer counts rounds by the key's position as the loop's last cycle begins.
     first_pass = programs.duration(program.prologue + program.loop) - 1
     by_then = sum(ADVANCE in step.settings for step in cycles[:first_pass])
-    if counts[ADVANCE] != program.rounds or (program.loop and by_then != 1):
+    if (counts[ADVANCE], by_then) != ((program.rounds, 1) if program.loop else (0, 0)):
         raise ProgramError("the key does not advance once a round")
     for step in cycles[: programs.FIRST_KEY_CYCLE]:
         for setting in step.settings.values():

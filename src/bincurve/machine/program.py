@@ -93,7 +93,7 @@ class Program:
     prologue: tuple[Step, ...]
     loop: tuple[Step, ...] = ()
     epilogue: tuple[Step, ...] = ()
-    rounds: int = 1  # the key advances once in each
+    rounds: int = 1  # with a loop, the key advances once in each
 
     @property
     def key_top(self) -> int:

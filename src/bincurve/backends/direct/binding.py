@@ -88,8 +88,6 @@ class _Programmer:
         timeline.set(0, ACCEPT)
         timeline.set(timing.release, RELEASE)
         if loop is None:
-            # The guard counts the key's one bit as used when it advances.
-            timeline.set(timing.release, ADVANCE)
             return Program(fold(timeline.steps(0)))
         timeline.set(timing.end - 1, ADVANCE)
         steps = timeline.steps(timing.start, timing.end)

@@ -56,12 +56,17 @@ class Pipelined:
         registers_product = settings.stages == _STAGE_ON_PRODUCT
         if registers_product:
             unit = multipliers.without_last_stage(unit)
+        hides_ladder = settings.randomize and settings.method == "ladder"
+        is_deep = settings.multiplier == "karatsuba" and settings.stages > 1
+        # A round that hides the key takes a cycle longer unless the bypass follows both squarers.
+        # With a third stage that bypass saves nothing.
+        bypasses_early = is_deep and (registers_product or not hides_ladder)
         machine = partial(
-            machines.pipelined,
-            is_deep=settings.multiplier == "karatsuba" and settings.stages > 1,
-            registers_product=registers_product,
+            machines.pipelined, bypasses_early=bypasses_early, registers_product=registers_product
         )
         options = [machine(unit, _WORDS, side_paths=has) for has in (False, True)]
+        if hides_ladder:
+            options = list(map(machines.with_spare_operand, options))
         if settings.method == "tau":
             options = list(map(machines.with_operand_squarers, options))
         points = max(_TABLE_POINTS, request.m)

@@ -7,11 +7,12 @@ the second, with the first one's tail in it, is the one that repeats.
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 from itertools import count
 
 from bincurve.backends.register_file import straight
 from bincurve.backends.register_file.allocate import Lifetime, allocate
+from bincurve.backends.register_file.leaks import shows_key
 from bincurve.backends.register_file.loop import LoopSearch, Round, words_read
 from bincurve.backends.register_file.plan import Plan
 from bincurve.backends.register_file.router import Claim, Router
@@ -46,16 +47,7 @@ def schedule(algorithm: Algorithm, machines: Sequence[Machine]) -> tuple[int, Pr
     plans = [Plan(algorithm, machine) for machine in machines]
     searches = [LoopSearch(plan) for plan in plans]
     shortest = min(search.shortest_period for search in searches)
-    period, index, program = _first_fit(searches, range(shortest, shortest + _PERIODS_TO_TRY))
-    if algorithm.loop.hides_key:
-        # That is worth a cycle a round. Some machines have no such round, as `bit-serial`'s.
-        with suppress(Unschedulable):
-            searches = [LoopSearch(plan, hides_key=True) for plan in plans]
-            _, index, program = _first_fit(searches, range(period, period + 2))
-    return index, program
-
-
-def _first_fit(searches: Sequence[LoopSearch], periods: range) -> tuple[int, int, Program]:
+    periods = range(shortest, shortest + _PERIODS_TO_TRY)
     problem = Unschedulable(f"no ladder round fits in {periods[-1]} cycles")
     for period in periods:
         for index, search in enumerate(searches):
@@ -63,7 +55,7 @@ def _first_fit(searches: Sequence[LoopSearch], periods: range) -> tuple[int, int
                 continue
             for in_order in (False, True):
                 try:
-                    return period, index, LoopLayout(search, found, in_order).program()
+                    return index, LoopLayout(search, found, in_order).program()
                 except Unschedulable as error:
                     problem = error
     raise problem
@@ -119,7 +111,10 @@ class _Layout(ABC):
     def _timeline(self) -> Timeline:
         lifetimes = self._lifetimes()
         follows = {v: self.plan.parts_of(v)[0] for v in lifetimes if v.op is Op.POWER}
-        address = allocate(lifetimes, follows)
+        # An idle port reads word 0, which must then be no candidate of the key's choice.
+        address = allocate(
+            lifetimes, follows, first_variable=2 if self.plan.algorithm.hides_key else 0
+        )
         if (needed := max(address.values()) + 1) > self.plan.machine.words:
             raise Unschedulable(
                 f"the register file has {self.plan.machine.words} words, but {needed} are needed"
@@ -190,10 +185,7 @@ class StraightLayout(_Layout):
         self._finish(inputs, in_order)
 
     def program(self) -> Program:
-        timeline = self._timeline()
-        # The guard counts the key's one bit as used when it advances.
-        timeline.set(self.end, ADVANCE)
-        return Program(self._folded(timeline.steps(0)))
+        return Program(self._folded(self._timeline().steps(0)))
 
 
 class LoopLayout(_Layout):
@@ -216,6 +208,9 @@ class LoopLayout(_Layout):
         self.router.known_from = dict.fromkeys(KEY_CONDITIONS, self.loop_start + round_.advance + 1)
         for name, update in plan.algorithm.updates.items():
             self.router.written[graph.final(name)] = self.loop_start + round_.written[update]
+        if plan.algorithm.hides_key:
+            finals = {update: graph.final(name) for name, update in plan.algorithm.updates.items()}
+            self.router.objects = partial(shows_key, variables=finals, is_complete=True)
         self._finish(before, in_order)
 
     def _lay_rounds(self, start: int) -> bool:

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 
+from bincurve.backends.register_file.leaks import shows_key
 from bincurve.backends.register_file.plan import Plan
 from bincurve.backends.register_file.router import Claim, Router
-from bincurve.backends.register_file.telltale import shows_key
 from bincurve.ir.graph import KEY_CONDITIONS, Op, Value, ancestry
 from bincurve.machine import parts
 
@@ -34,8 +34,8 @@ def words_read(claim: Claim, stored: set[Value]) -> tuple[Value, ...]:
 
 
 class LoopSearch:
-    def __init__(self, plan: Plan, *, hides_key: bool = False) -> None:
-        self.plan, self._hides_key = plan, hides_key
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
         formula = plan.algorithm
         self.variables = {update: formula.graph.carried(n) for n, update in formula.updates.items()}
         body = set(formula.sections()[1])
@@ -90,7 +90,8 @@ class LoopSearch:
             for cycle in islice(self._drafts(router, root, cycles), routes):
                 placed = True
                 self._record(router, root, cycle)
-                if self._fits(router) and (found := self._place(router, roots, done + 1)):
+                is_sound = self._fits(router) and not self._shows_key(router, is_complete=False)
+                if is_sound and (found := self._place(router, roots, done + 1)):
                     return found
                 router.written.pop(root)
                 router.written.pop(self.variables.get(root, root), None)
@@ -178,7 +179,9 @@ class LoopSearch:
         )
 
     def _shows_key(self, router: Router, *, is_complete: bool) -> bool:
-        return self._hides_key and shows_key(router, self.variables, is_complete=is_complete)
+        if not self.plan.algorithm.hides_key:
+            return False
+        return shows_key(router, self.variables, is_complete=is_complete)
 
     def _finish(self, router: Router, roots: list[Value]) -> Round | None:
         assert router.period

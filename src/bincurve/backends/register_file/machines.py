@@ -36,19 +36,24 @@ def _seals(of_words: str) -> list[Node]:
 
 
 def pipelined(
-    unit: MultiplierUnit, words: int, *, side_paths: bool, is_deep: bool, registers_product: bool
+    unit: MultiplierUnit,
+    words: int,
+    *,
+    side_paths: bool,
+    bypasses_early: bool,
+    registers_product: bool,
 ) -> Machine:
     """For a product every cycle. Every write is (product + word)^(1, 2 or 4).
 
     Each operand has four sources, which is one six-input LUT a bit. The side paths, two more
     terms for the adder, cost flip-flops only, and let a round skip two writes.
 
-    The longest path runs from a product back to an operand. If the multiplier's last stage
-    `is_deep`, that bypass leaves before the second squarer. With `registers_product` a third stage
+    The longest path runs from a product back to an operand. If the machine
+    `bypasses_early`, that path leaves before the second squarer. With `registers_product` a third stage
     cuts the path; the other bypass leaves ahead of that register, so a round takes no longer.
     The word then has a register too, which takes the register file's read out of the write's path.
     """
-    bypass = "halfway" if is_deep else "result"
+    bypass = "halfway" if bypasses_early else "result"
     addends: Sequence[Node] = [
         Select("product_term", ("product",), gated=True),
         Select("word_term", ("port_r",), gated=True),
@@ -99,6 +104,23 @@ def pipelined(
         words=words,
         lut_edges=("constant_a", "operand_a", "operand_b", "total", "halfway", "result"),
     )
+
+
+def with_spare_operand(machine: Machine) -> Machine:
+    """For a pipelined machine that must hide the key: a register that keeps a factor for a cycle.
+
+    The ladder's product of a constant and the chosen Z must not be next to one with either Z in it.
+    The only such place in a round comes after the old Z is overwritten. The point comes in through
+    this register too, so that each operand still has four sources.
+    """
+    a, b = machine.nodes["operand_a"], machine.nodes["operand_b"]
+    changes = [
+        Select("next_spare", ("port_a", "x", "y")),
+        Register("spare", ("next_spare",)),
+        replace(a, sources=tuple("spare" if source == "x" else source for source in a.sources)),
+        replace(b, sources=tuple(source for source in b.sources if source != "y")),
+    ]
+    return replace(machine, nodes={**machine.nodes, **netlist(changes)})
 
 
 def staged(unit: MultiplierUnit, words: int, *, ports: int, few_words: bool) -> Machine:

@@ -4,7 +4,7 @@ The search runs backwards through the netlist and claims each (node, cycle) that
 operations and bypasses need no rules of their own: they are the paths that the netlist has.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations
 from typing import NamedTuple
@@ -54,6 +54,7 @@ class Router:
     known_from: dict[str, int] = field(default_factory=dict)  # by condition
     claims: dict[tuple[str, int], Claim] = field(default_factory=dict)
     products: dict[object, int] = field(default_factory=dict)  # the cycle at which each shows
+    objects: Callable[["Router"], bool] | None = None  # to the claims of a way, which is then left
 
     def __post_init__(self) -> None:
         (self.multiplier,) = self.machine.of_kind(parts.Multiplier)
@@ -93,14 +94,18 @@ class Router:
         value = root.args[0] if root.op is Op.INITIAL else root
         self._root, self._may_copy = root, may_copy
         for _ in self._deliver(value, self.write_port.sources[0], cycle):
-            yield
+            if self._is_acceptable():
+                yield
             self._root, self._may_copy = root, may_copy
         self.undo(mark)
 
     def show(self, requests: Sequence[Request]) -> bool:
         """Claims the first way to bring stored values to nodes; False if there is none."""
         self._root, self._may_copy = None, False
-        return any(True for _ in self._deliver_all(requests))
+        return any(self._is_acceptable() for _ in self._deliver_all(requests))
+
+    def _is_acceptable(self) -> bool:
+        return not (self.objects and self.objects(self))
 
     def multiplier_is_free(self, cycle: int) -> bool:
         """Whether one more product may show in this cycle."""

@@ -34,7 +34,8 @@ def place_all(plan: Plan, router: Router, roots: list[Value], *, in_order: bool)
         previous = router.written[root] = cycle
         if plan.algorithm.is_checked and root in plan.algorithm.results.values():
             _seal(router, root)
-    _test_flags(plan, router)
+    if untested := _test_flags(plan, router):
+        raise Unschedulable(f"no path of the datapath tests {untested[0]}")
 
 
 def release(plan: Plan, router: Router) -> int:
@@ -48,11 +49,15 @@ def release(plan: Plan, router: Router) -> int:
     raise Unschedulable("no path of the datapath leads to the result ports")
 
 
-def _place(plan: Plan, router: Router, root: Value, earliest: int) -> int:
-    # Past the last claim the machine is empty, so what fails there fails for good.
+def _last_cycle_to_try(plan: Plan, router: Router, earliest: int) -> int:
+    """Past the last claim the machine is empty, so what fails there fails for good."""
     idle_from = max([earliest, router.floor, *(claim.cycle for claim in router.claims.values())])
     idle_from = max(idle_from, plan.table.ready) if plan.table else idle_from
-    last = idle_from + plan.unit.latency + plan.unit.interval + _LONGEST_PATH
+    return idle_from + plan.unit.latency + plan.unit.interval + _LONGEST_PATH
+
+
+def _place(plan: Plan, router: Router, root: Value, earliest: int) -> int:
+    last = _last_cycle_to_try(plan, router, earliest)
     for cycle in takewhile(lambda cycle: cycle <= last, _cycles(plan, router, root, earliest)):
         for _ in router.store(root, cycle, may_copy=root in plan.copies):
             return cycle
@@ -87,7 +92,12 @@ def _seal(router: Router, result: Value) -> None:
     router.claims[name, cycle] = Claim(name, cycle, result, 1)
 
 
-def _test_flags(plan: Plan, router: Router) -> None:
+def _test_flags(plan: Plan, router: Router) -> list[Value]:
+    """Tests each flag whose value is there, and returns those values that found no way.
+
+    One that would show the key next to the last round's product may find a way after another.
+    """
+    untested = []
     (zero_test,) = plan.machine.of_kind(parts.ZeroTest)
     (parity_test,) = plan.machine.of_kind(parts.ParityTest)
     for flag, value in plan.algorithm.flags.items():
@@ -98,11 +108,12 @@ def _test_flags(plan: Plan, router: Router) -> None:
         ready = max(router.floor, *(router.written[v] for v in needed))
         by_product = tester is zero_test and zero_test.of_operand
         shown = value.graph.node(Op.MUL, value, value) if by_product else value
-        for cycle in range(ready, ready + _CYCLES_TO_TRY):
+        for cycle in range(ready, _last_cycle_to_try(plan, router, ready) + 1):
             slot = router.slot(tester.name, cycle)
             if slot not in router.claims and router.show([(shown, tester.sources[0], cycle)]):
                 router.claims[slot] = Claim(tester.name, cycle, value, flag)
                 router.known_from[flag] = cycle + FLAG_TO_CONTROL
                 break
         else:
-            raise Unschedulable(f"no path of the datapath tests {value}")
+            untested.append(value)
+    return untested

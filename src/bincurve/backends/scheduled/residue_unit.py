@@ -2,7 +2,7 @@
 
 from bincurve.algebra.domain import Domain
 from bincurve.ir.algorithm import ResidueCall
-from bincurve.machine.program import ACCEPT, ADVANCE, RELEASE, RESIDUE, Program, Step
+from bincurve.machine.program import ACCEPT, RELEASE, RESIDUE, Program, Step
 
 _CYCLES_A_STEP = 3
 
@@ -17,6 +17,6 @@ def program(call: ResidueCall, domain: Domain, m: int) -> Program:
         (
             Step({ACCEPT: 1, RESIDUE: 1}, "accept; start the residue unit"),
             Step({}, "", _CYCLES_A_STEP * steps, routine="arithmetic mod n"),
-            Step({ADVANCE: 1, RELEASE: 1}, "release"),
+            Step({RELEASE: 1}, "release"),
         )
     )

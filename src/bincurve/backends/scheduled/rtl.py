@@ -16,9 +16,8 @@ from bincurve.hdl.verilog import bits
 from bincurve.interface.operations import MULTIPLY, Kind
 from bincurve.interface.ports import Port
 from bincurve.ir.algorithm import ResidueCall
-from bincurve.ir.graph import KEY_CONDITIONS, KEY_FLIP
+from bincurve.ir.graph import KEY_CONDITIONS
 from bincurve.machine import parts
-from bincurve.machine.program import When
 
 
 def modules(request: Request, ports: Sequence[Port], plan: Plan) -> dict[str, str]:
@@ -43,7 +42,7 @@ def modules(request: Request, ports: Sequence[Port], plan: Plan) -> dict[str, st
         "wipe": bool(plan.cleanup),
         "guarded": plan.guarded,
         "randomized": any(port.name == "entropy_i" for port in ports),
-        "key_signals": KEY_CONDITIONS if plan.guarded else control.conditions,
+        "key_signals": control.conditions,
         "entropy_in_field": _entropy_in_field(request),
         "inputs": [node.name for node in machine.of_kind(parts.Input)],
         "flags": [flag for test in tests for flag in control.used[test.name]],
@@ -83,8 +82,6 @@ class _Wiring:
         self.count_width = bits(max(entry.program.cycles for entry in entries))
         ends = [(e, f"{self.count_width}'d{e.program.cycles - 1}") for e in entries]
         self.release_cycle = by_entry(ends, "operation", lambda curve: f"field[{curve}]")
-        settings = [s for step in entries[0].program.loop for s in step.settings.values()]
-        self.by_flips = any(isinstance(s, When) and s.condition == KEY_FLIP for s in settings)
         self.present = sum(1 << operation.code for operation in plan.operations)
 
         self._curve_width = bits(plan.curve_count)
@@ -97,10 +94,13 @@ class _Wiring:
         ]
         self.key = by_entry(keys, "asked", self._is_asked_curve) if keys else "k_i"
         self.pads_key = any(entry.key_offset for entry in entries)
-        self.key_width = self._m + 2 if self.pads_key else self._m
+        self.key_width = self._m + 1 if self.pads_key else self._m
         walking = [entry for entry in entries if entry.walks_key]
         self.key_offset = self._by_request(
-            [(e, verilog.literal(e.key_offset, self.key_width)) for e in walking]
+            [
+                (e, verilog.literal(e.key_offset % (1 << e.program.rounds), self.key_width))
+                for e in walking
+            ]
         )
         self.padded_top = self._by_request([(e, self._top_of(e)) for e in walking])
         self.padded_top_bit = self._by_request(

@@ -11,12 +11,14 @@
 // in SRT division. BIG is n shifted up to BOUND + 3 bits, which leaves room to add x as well. After
 // as many more doublings as that shift, e is the result, shifted likewise.
 //
-// Any number is a possible result, so if CHECKED every register has a twin.
+// Any number is a possible result, so if CHECKED every register has a twin. If they are BALANCED too
+// (see twin.sv), as many bits switch in a step whatever the operands are.
 module bincurve_residue_unit #(
     parameter int M = 4,
     parameter int FIELDS = 1,
     parameter logic [M*FIELDS-1:0] ORDERS = 4'd11,
-    parameter bit CHECKED = 1'b0
+    parameter bit CHECKED = 1'b0,
+    parameter bit BALANCED = 1'b0
 ) (
     input  wire               clk_i,
     input  wire               wipe_i,
@@ -38,6 +40,7 @@ module bincurve_residue_unit #(
   localparam int DELTA_W = COUNT_W + 2;
   localparam int INDEX_W = $clog2(M);
   localparam logic [COUNT_W-1:0] LAST_DIVSTEP = COUNT_W'(DIVSTEPS - 1);
+  localparam logic [DELTA_W-1:0] FIRST_DELTA = DELTA_W'(1);
   localparam logic [WG-1:0] FIRST_N = WG'(ORDERS[M-1:0]);
 
   // A product goes through CLEAR, PRODUCT and SHIFT; a quotient through DIVSTEP, CLEAR, SIGN and
@@ -59,10 +62,10 @@ module bincurve_residue_unit #(
   logic [2:0] stage_q, stage_d, phase_q, phase_d;
   logic [1:0] multiple_q, multiple_d;
   logic adds_q, negates_q, carry_q, halves_q, adds_d, negates_d, carry_d, halves_d;
-  logic k_bit, y_bit, swaps, is_small, commits, clears, restarts, steps;
+  logic k_bit, y_bit, swaps, is_small, decides, prepares, commits, clears, restarts, steps;
   logic e_is_negative, f_is_negative, g_is_odd, sum_is_odd;
-  logic clears_e, loads_d, resets_f, loads_f, f_at_top, unused_bits;
-  logic [7:0] upsets;
+  logic clears_e, loads_d, resets_f, loads_f, holds, f_at_top, unused_bits;
+  logic [9:0] upsets;
 
   genvar i;
   generate
@@ -93,6 +96,8 @@ module bincurve_residue_unit #(
   // n is prime, so f ends as 1, -1, n or -n. Only in the last two does that bit differ from the sign.
   assign no_inverse_o = divide_i && f_at_top != f_q[WG-1];
 
+  assign {commits, prepares, decides} = phase_q;
+
   // Deciding a step.
 
   bincurve_pick #(.COUNT(M)) u_k_bit (.words_i(g_q[M-1:0]), .index_i(count_q[INDEX_W-1:0]), .word_o(k_bit));
@@ -119,6 +124,15 @@ module bincurve_residue_unit #(
     endcase
   end
 
+  bincurve_twinned #(.W(6), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_decision (
+      .clk_i,
+      .clear_i(!decides && !prepares),
+      .load_i(decides),
+      .d_i({adds_d, negates_d, carry_d, halves_d, multiple_d}),
+      .q_o({adds_q, negates_q, carry_q, halves_q, multiple_q}),
+      .upset_o(upsets[8])
+  );
+
   // Adding: e + d_term + multiple through a row of full adders, and g + f or g - f.
 
   assign d_term = !adds_q ? '0 : negates_q ? ~d_q : d_q;
@@ -127,16 +141,18 @@ module bincurve_residue_unit #(
   assign carries = (e_q & d_term) | (multiple & (e_q | d_term));
   assign unused_bits = ^{carries[WE-1], g_sum[0]};
 
-  bincurve_split_adder #(.W(WE), .CHECKED(CHECKED)) u_e_sum (
+  bincurve_split_adder #(.W(WE), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_e_sum (
       .clk_i,
+      .prepares_i(prepares),
       .a_i(partial_sum),
       .b_i({carries[WE-2:0], carry_q}),
       .carry_i(1'b0),
       .sum_o(e_sum),
       .upset_o(upsets[0])
   );
-  bincurve_split_adder #(.W(WG), .CHECKED(CHECKED)) u_g_sum (
+  bincurve_split_adder #(.W(WG), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_g_sum (
       .clk_i,
+      .prepares_i(prepares),
       .a_i(g_q),
       .b_i(!adds_q ? '0 : negates_q ? ~f_q : f_q),
       .carry_i(negates_q),
@@ -146,7 +162,6 @@ module bincurve_residue_unit #(
 
   // Storing its results.
 
-  assign commits = phase_q[2];
   assign clears = commits && stage_q == CLEAR;
   assign steps = commits && stage_q == DIVSTEP;
   assign restarts = wipe_i || start_i;
@@ -159,7 +174,7 @@ module bincurve_residue_unit #(
   assign resets_f = FIELDS == 1 && restarts;
   assign loads_f = restarts || (steps && negates_q);
   assign f_d = FIELDS > 1 && restarts ? WG'(n) : g_q;
-  assign delta_d = restarts ? DELTA_W'(1) : !steps ? delta_q : (negates_q ? -delta_q : delta_q) + 1'b1;
+  assign delta_d = (negates_q ? -delta_q : delta_q) + 1'b1;
   assign phase_d = wipe_i ? '0 : start_i ? 3'b001 : stage_q == DONE ? '0 : {phase_q[1:0], phase_q[2]};
 
   always_comb begin
@@ -192,36 +207,53 @@ module bincurve_residue_unit #(
     if (resets_f) f_q <= FIRST_N;
     else if (loads_f) f_q <= f_d;
 
-    if (wipe_i) y_q <= '0;
-    else if (start_i) y_q <= y_i;
+    if (restarts) delta_q <= FIRST_DELTA;
+    else if (steps) delta_q <= delta_d;
 
-    {adds_q, negates_q, carry_q, halves_q} <= {adds_d, negates_d, carry_d, halves_d};
-    {multiple_q, delta_q} <= {multiple_d, delta_d};
     {stage_q, phase_q, count_q} <= {stage_d, phase_d, count_d};
   end
 
-  bincurve_twin #(.W(WE), .ENABLED(CHECKED)) u_e_twin (
+  bincurve_secret_register #(.W(M), .CHECKED(CHECKED)) u_y (
+      .clk_i, .wipe_i, .load_i(start_i), .d_i(y_i), .q_o(y_q), .upset_o(upsets[6])
+  );
+
+  bincurve_twin #(.W(WE), .ENABLED(CHECKED), .BALANCED(BALANCED)) u_e_twin (
       .clk_i, .clear_i(clears_e), .load_i(start_i || commits), .d_i(e_d), .q_i(e_q), .differs_o(upsets[2])
   );
-  bincurve_twin #(.W(WE), .ENABLED(CHECKED)) u_d_twin (
-      .clk_i, .clear_i(restarts), .load_i(loads_d), .d_i(e_q), .q_i(d_q), .differs_o(upsets[3])
-  );
-  bincurve_twin #(.W(WG), .ENABLED(CHECKED)) u_g_twin (
+  bincurve_twin #(.W(WG), .ENABLED(CHECKED), .BALANCED(BALANCED)) u_g_twin (
       .clk_i, .clear_i(wipe_i), .load_i(start_i || steps), .d_i(g_d), .q_i(g_q), .differs_o(upsets[4])
   );
-  bincurve_twin #(.W(WG), .ENABLED(CHECKED), .CLEARED(FIRST_N)) u_f_twin (
-      .clk_i, .clear_i(resets_f), .load_i(loads_f), .d_i(f_d), .q_i(f_q), .differs_o(upsets[5])
+  bincurve_twin #(.W(DELTA_W), .ENABLED(CHECKED), .BALANCED(BALANCED), .CLEARED(FIRST_DELTA)) u_delta_twin (
+      .clk_i, .clear_i(restarts), .load_i(steps), .d_i(delta_d), .q_i(delta_q), .differs_o(upsets[9])
   );
-  bincurve_twin #(.W(M), .ENABLED(CHECKED)) u_y_twin (
-      .clk_i, .clear_i(wipe_i), .load_i(start_i), .d_i(y_i), .q_i(y_q), .differs_o(upsets[6])
-  );
-  bincurve_twin #(.W(12 + DELTA_W + COUNT_W), .ENABLED(CHECKED)) u_control_twin (
+  bincurve_twin #(.W(6 + COUNT_W), .ENABLED(CHECKED)) u_progress_twin (
       .clk_i,
       .clear_i(1'b0),
       .load_i(1'b1),
-      .d_i({adds_d, negates_d, carry_d, halves_d, multiple_d, delta_d, stage_d, phase_d, count_d}),
-      .q_i({adds_q, negates_q, carry_q, halves_q, multiple_q, delta_q, stage_q, phase_q, count_q}),
+      .d_i({stage_d, phase_d, count_d}),
+      .q_i({stage_q, phase_q, count_q}),
       .differs_o(upsets[7])
+  );
+
+  // d and f change only in a step that swaps. A balanced twin must switch in the others too, so there
+  // it loads what its register holds. An upset of that register shows before it does so.
+  assign holds = BALANCED && steps && !negates_q;
+
+  bincurve_twin #(.W(WE), .ENABLED(CHECKED), .BALANCED(BALANCED)) u_d_twin (
+      .clk_i,
+      .clear_i(restarts),
+      .load_i(loads_d || holds),
+      .d_i(holds ? d_q : e_q),
+      .q_i(d_q),
+      .differs_o(upsets[3])
+  );
+  bincurve_twin #(.W(WG), .ENABLED(CHECKED), .BALANCED(BALANCED), .CLEARED(FIRST_N)) u_f_twin (
+      .clk_i,
+      .clear_i(resets_f),
+      .load_i(loads_f || holds),
+      .d_i(holds && !restarts ? f_q : f_d),
+      .q_i(f_q),
+      .differs_o(upsets[5])
   );
 
   // Until start_i has loaded them, the registers hold nothing that matters.

@@ -1,11 +1,14 @@
 // a_i + b_i + carry_i, for inputs that are held for two cycles; sum_o is right in the second.
+// prepares_i marks the first.
 // It has up to four parts, each with a carry chain of its own. In the first cycle a part finds
 // whether it passes a carry on unchanged, and if not, which it gives whatever comes in.
 module bincurve_split_adder #(
     parameter int W = 4,
-    parameter bit CHECKED = 1'b0
+    parameter bit CHECKED = 1'b0,
+    parameter bit BALANCED = 1'b0  // see twin.sv
 ) (
     input  wire          clk_i,
+    input  wire          prepares_i,
     input  wire  [W-1:0] a_i,
     input  wire  [W-1:0] b_i,
     input  wire          carry_i,
@@ -41,7 +44,12 @@ module bincurve_split_adder #(
 
   assign sum_o[W-1-:TOP] = a_i[W-1-:TOP] + b_i[W-1-:TOP] + {{(TOP - 1) {1'b0}}, carry};
 
-  bincurve_twinned #(.W(2 * LOWER), .CHECKED(CHECKED)) u_parts (
-      .clk_i, .clear_i(1'b0), .load_i(1'b1), .d_i({gives_d, passes_d}), .q_o({gives_q, passes_q}), .upset_o
+  bincurve_twinned #(.W(2 * LOWER), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_parts (
+      .clk_i,
+      .clear_i(!prepares_i),
+      .load_i(1'b1),
+      .d_i({gives_d, passes_d}),
+      .q_o({gives_q, passes_q}),
+      .upset_o
   );
 endmodule

@@ -1,6 +1,7 @@
-// The shell, for a core that checks its results. A second shell holds the result's seal, which is
-// its signature from before the checks read it. For as long as the result is offered, the two must
-// agree. If they do not, the status turns to a fault at once, and the result to zero two cycles later.
+// The shell, for a core that checks its results. Beside the result it holds that result's seal, which
+// is its signature from before the checks read it, and a twin of the shell's own state. For as long
+// as the result is offered, they must agree. If they do not, the status turns to a fault at once, and
+// the result to zero two cycles later.
 module bincurve_checked_shell #(
     parameter int M = 4,
     parameter int LUT_INPUTS = 6
@@ -22,11 +23,16 @@ module bincurve_checked_shell #(
     output logic [2*M-1:0] result_o,
     output logic [    2:0] status_o
 );
-  logic [16:0] seal;
-  logic [2:0] status, seal_status;
-  logic valid, seal_valid, empties, is_spoiled, spoiled_q, offered_q, unused_start;
+  localparam logic [2:0] OK = 3'd0, INFINITY = 3'd1, INVALID = 3'd2, FAULT = 3'd3;
 
-  bincurve_shell #(.W(2 * M)) u_result (
+  logic [16:0] seal_q;
+  logic [2:0] status, twin_status_d, twin_status;
+  logic valid, twin_valid, is_filled, empties, disagrees, is_spoiled, spoiled_q, offered_q;
+  logic unused_start;
+
+  // A seal can be zero, as it is for x = y, and would then match a register that was never loaded.
+  // So a one is stored with every result.
+  bincurve_shell #(.W(2 * M + 1)) u_result (
       .clk_i,
       .rst_i(empties || spoiled_q),
       .in_valid_i,
@@ -36,45 +42,45 @@ module bincurve_checked_shell #(
       .invalid_i,
       .fault_i,
       .infinity_i,
-      .result_i,
+      .result_i({1'b1, result_i}),
       .out_valid_o(valid),
       .out_ready_i(1'b0),
-      .result_o,
+      .result_o({is_filled, result_o}),
       .status_o(status)
   );
 
-  // Kept, or synthesis would merge its valid and its status with those of the other.
-  (* dont_touch = "yes", keep_hierarchy = "yes" *)
-  bincurve_shell #(.W(17)) u_seal (
+  assign twin_status_d = invalid_i ? INVALID : fault_i ? FAULT : infinity_i ? INFINITY : OK;
+
+  bincurve_twin_copy #(.W(4)) u_twin (
       .clk_i,
-      .rst_i(empties),
-      .in_valid_i,
-      .running_i,
-      .start_o,
-      .release_i,
-      .invalid_i,
-      .fault_i,
-      .infinity_i,
-      .result_i(seal_i),
-      .out_valid_o(seal_valid),
-      .out_ready_i(1'b0),
-      .result_o(seal),
-      .status_o(seal_status)
+      .clear_i(empties),
+      .load_i(release_i && !twin_valid),
+      .d_i({1'b1, twin_status_d}),
+      .q_o({twin_valid, twin_status})
   );
+
+  always_ff @(posedge clk_i) begin
+    if (empties || (!twin_valid && !(release_i && twin_status_d == OK))) seal_q <= '0;
+    else if (!twin_valid) seal_q <= seal_i;
+  end
+
+  assign disagrees = {offered_q, valid, status} != {twin_valid, twin_valid, twin_status}
+      || (twin_valid && twin_status == OK && !is_filled);
 
   bincurve_offered_status #(.M(M), .LUT_INPUTS(LUT_INPUTS)) u_status (
       .valid_i(valid),
       .result_i(result_o),
-      .seal_i(seal),
+      .seal_i(seal_q),
       .upset_i,
-      .spoiled_i(spoiled_q || {offered_q, valid, status} != {{2{seal_valid}}, seal_status}),
+      .spoiled_i(spoiled_q || disagrees),
       .status_i(status),
       .spoiled_o(is_spoiled),
       .status_o
   );
 
+  assign start_o = in_valid_i && !running_i && !release_i && !twin_valid;
   // Of two registers, so that no one upset withdraws an offer. Neither depends on the result.
-  assign out_valid_o = offered_q || seal_valid;
+  assign out_valid_o = offered_q || twin_valid;
   assign empties = rst_i || (out_valid_o && out_ready_i);
 
   always_ff @(posedge clk_i) begin

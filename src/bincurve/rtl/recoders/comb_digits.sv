@@ -25,7 +25,6 @@ module bincurve_comb_digits #(
   logic [M-1:0] k_q;
   logic [W*DIGITS-1:0] digits;
   logic [W-1:0] digit;
-  logic [16:0] signature, held_signature, loaded_q;
 
   genvar n, i;
   generate
@@ -51,14 +50,9 @@ module bincurve_comb_digits #(
   endgenerate
 
   bincurve_pick #(.W(W), .COUNT(DIGITS)) u_digit (.words_i(digits), .index_i(digit_i), .word_o(digit));
-  bincurve_signature #(.M(M)) u_loaded (.bits_i(k_i), .signature_o(signature));
-  bincurve_signature #(.M(M)) u_held (.bits_i(k_q), .signature_o(held_signature));
+  bincurve_secret_register #(.W(M), .CHECKED(CHECKED)) u_k (
+      .clk_i, .wipe_i, .load_i(start_i), .d_i(k_i), .q_o(k_q), .upset_o(damaged_o)
+  );
 
   assign negated_o = !digit[TEETH-1];
-  assign damaged_o = CHECKED && held_signature != loaded_q;
-
-  always_ff @(posedge clk_i) begin
-    if (wipe_i) {k_q, loaded_q} <= '0;
-    else if (start_i) {k_q, loaded_q} <= {k_i, signature};
-  end
 endmodule
