@@ -13,7 +13,7 @@ from bincurve.algorithms.checks import residue
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.ir.algorithm import Algorithm, Cases, Loop
-from bincurve.ir.graph import KEY_FLIP, Graph, Value
+from bincurve.ir.graph import KEY_FLIP, KEY_STARTED, Graph, Value
 
 
 class XZ(NamedTuple):
@@ -99,12 +99,18 @@ def _variables(doubled: XZ, added: XZ) -> dict[str, Value]:
     return {"Xd": doubled.x, "Zd": doubled.z, "Xa": added.x, "Za": added.z}
 
 
+def _carried(graph: Graph) -> tuple[XZ, XZ]:
+    """The point last doubled and the last sum, as a round begins."""
+    doubled, added = (XZ(graph.carried("X" + n), graph.carried("Z" + n)) for n in "da")
+    return doubled, added
+
+
 def rounds(context: Context, x: Value, scale: Value, constant_key: int | None = None) -> Loop:
     """`scale` multiplies the projective coordinates at the start."""
     graph, one_addend = x.graph, context.one_addend
     root = _fourth_root_of_b(graph, context)
     with graph.routine("ladder"):
-        doubled, added = (XZ(graph.carried("X" + n), graph.carried("Z" + n)) for n in "da")
+        doubled, added = _carried(graph)
         new_sum = differential_add(doubled, added, x, one_addend=one_addend)
         new_double = double(either(doubled, added, ""), root, one_addend=one_addend)
     return Loop(
@@ -115,18 +121,13 @@ def rounds(context: Context, x: Value, scale: Value, constant_key: int | None = 
     )
 
 
-def _masked_rounds(context: Context, x: Value) -> Loop:
-    """Rounds from random coordinates, in which no value is zero for some keys and not for others.
+def _rounds_with_offset(context: Context, x: Value, scale: Value) -> Loop:
+    """Adds a multiple of the number of points to k, which gives every k a leading one at bit m + 1.
 
-    Over leading zeros one point would be infinity, whose Z is zero however it is scaled. So a
-    multiple of the number of points is added to k, which gives every k a leading one at bit m + 1.
     The rounds start after that bit, from P and 2P.
     """
     graph, m = x.graph, context.domain.m
-    scale = graph.input("entropy")
-    loop = replace(rounds(context, x, scale), hides_key=True)
-    if context.parametric:
-        return loop
+    loop = rounds(context, x, scale)
     count = context.domain.point_count
     offset = -(-(2 << m) // count) * count  # the first multiple from 2^(m + 1) on
     p = XZ((x * scale).named("Xp"), scale)
@@ -136,9 +137,43 @@ def _masked_rounds(context: Context, x: Value) -> Loop:
     return replace(loop, initial=_variables(p, twice_p), key_offset=offset, rounds=m + 1)
 
 
-def ends(graph: Graph) -> tuple[XZ, XZ]:
+def _rounds_with_decoy(context: Context, x: Value, scale: Value) -> Loop:
+    """For a machine with no adder. Up to the leading one, a decoy point stands in for infinity.
+
+    The sum must stay P meanwhile, so it is given the next Z by a mere squaring. The leading one
+    then doubles P, which drops the decoy.
+    """
+    graph = x.graph
+    with graph.routine("ladder"):
+        doubled, added = _carried(graph)
+        new_double = double(
+            either(doubled, added, ""), _fourth_root_of_b(graph, context), one_addend=False
+        )
+        left, right = (doubled.x * added.z).named("A"), (added.x * doubled.z).named("B")
+        z = graph.choose(KEY_STARTED, left + right, added.z).named("S").square().named("Za'")
+        x_of_p = (x * z).named("Xp")
+        x_of_sum = x_of_p + (left * right).named("AB")
+        new_sum = XZ(graph.choose(KEY_STARTED, x_of_sum, x_of_p).named("Xa'"), z)
+    p = XZ(x * scale, scale)
+    decoy = XZ(p.z, p.x)
+    return Loop(graph.field.m, _variables(decoy, p), _variables(new_double, new_sum))
+
+
+def _masked_rounds(context: Context, x: Value) -> Loop:
+    """Rounds from random coordinates, in which no value is zero for some keys and not for others.
+
+    Over leading zeros one point would be infinity, whose Z is zero however it is scaled.
+    """
+    without_infinity = _rounds_with_decoy if context.parametric else _rounds_with_offset
+    return replace(without_infinity(context, x, x.graph.input("entropy")), hides_key=True)
+
+
+def ends(graph: Graph, *, has_decoy: bool = False) -> tuple[XZ, XZ]:
     """kP and (k + 1)P, after the rounds."""
     doubled, added = (XZ(graph.final("X" + n), graph.final("Z" + n)) for n in "da")
+    if has_decoy:
+        # For k = 0 it is still there, and must become infinity.
+        doubled = XZ(doubled.x, graph.choose(KEY_STARTED, doubled.z, graph.zero).named("Zk"))
     return either(doubled, added, "1"), either(added, doubled, "2")
 
 
@@ -148,7 +183,7 @@ def ladder(context: Context) -> Algorithm:
     x, y = graph.input("x"), graph.input("y")
     loop = _masked_rounds(context, x) if context.randomize else rounds(context, x, graph.one)
     with graph.routine("y recovery"):
-        p, q = ends(graph)
+        p, q = ends(graph, has_decoy=context.randomize and context.parametric)
         xk, yk = recover(p, q, x, y, context.link_cost)
     c = _fourth_root_of_b(graph, context)
     root = c if context.one_addend else None

@@ -106,7 +106,11 @@ def tau_adic(context: Context) -> Algorithm:
     with graph.routine("point check"):
         flags = {"on_curve": residue(x, y, group).named("residue")}
     with graph.routine("table"):
-        p = law.from_affine(x, y).named("p")
+        p = law.from_affine(x, y)
+        if context.randomize:
+            # So that no word of the table can be worked out from P.
+            p = law.scaled(p, graph.input("entropy"))
+        p = p.named("p")
     found = (_sum_in_place if context.in_place else _sum)(context, law, p, mu)
     flags[_EXCEPTION] = found.exception
     results, result_flags, status = law.finish(found.total)

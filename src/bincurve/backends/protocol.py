@@ -94,6 +94,10 @@ class Core(ABC):
     constant_time: bool = True
     checks_key_and_flow: bool = True  # if it has `check-result`, and not only the result's algebra
     extras: Extras
+    # With `randomize`: one trace still shows which points `base` takes from its table; and this
+    # many of the lowest bits of the scalar of `multiply`.
+    base_shows_scalar: bool = False
+    low_bits_shown: int = 0
     memory: Memory | None = None
 
     @property
@@ -129,6 +133,10 @@ class Core(ABC):
     def key_offset(self, curve: int) -> int:
         """What `multiply` adds to k on this curve, to hide its length."""
         return 0
+
+    def leaks(self) -> list[str]:
+        """What one trace still shows although the core has `randomize`, a sentence or two each."""
+        return []
 
     def files(self) -> dict[str, str]:
         """Those that it adds to the folder, beside its RTL."""

@@ -83,6 +83,8 @@ def generate(
     for each in spec.curves:
         for weakness in weaknesses(each):
             output.print_problem("warning", f"{each} is a weak curve. {weakness}")
+    for leak in spec.core.leaks():
+        output.print_problem("warning", leak)
     summary: dict[str, object] = {
         "folder": str(path),
         "top": spec.top,

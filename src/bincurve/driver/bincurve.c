@@ -77,7 +77,7 @@ static bincurve_result read_request(const bincurve_device *device, request *aske
     return BINCURVE_BAD_ARGUMENT;
   }
   if (p) TRY(decode(device, &given->p, point.octets, point.size));
-  set_multiplication(curve, asked, given->k, p);
+  set_multiplication(curve, asked, given->k, p, SECRET);
   if (!HAS(ENTROPY)) return BINCURVE_OK;
   xof draws;
   const bincurve_result result = begin_masks(device, &draws, given->k, p);

@@ -127,14 +127,29 @@ static void lengthen(const curve_table *curve, element out, const element k) {
   add_words(out, out, curve->n, mask_of(too_large), UINT32_MAX);
 }
 
+// Where a trace shows the lowest bits of the scalar, this adds n until they are those of 1.
+static void fix_low_bits(const curve_table *curve, element out, const element k) {
+  const uint32_t shown = (UINT32_C(1) << BINCURVE_LOW_BITS_SHOWN) - 1;
+  element sum;
+  copy(out, k);
+  for (uint32_t left = shown; left; left--) {
+    const uint32_t carry = add_words(sum, out, curve->n, UINT32_MAX, 0);
+    const uint32_t too_large = carry | (bits_from(sum, WORDS, curve->m) & 1);
+    const uint32_t stays = too_large | is_zero_word((out[0] & shown) ^ 1);
+    add_words(out, out, curve->n, ~mask_of(stays), 0);
+  }
+  WIPE(sum);
+}
+
 static bincurve_result multiply_once(const bincurve_device *device, xof *draws, const element k,
                                      const affine *p, affine *out) {
   const curve_table *curve = curve_of(device);
   element scalar, mask;
   request asked;
-  set_multiplication(curve, &asked, scalar, p);
+  set_multiplication(curve, &asked, scalar, p, SECRET);
   // To a comb every bit is a sign, so a leading zero is no less work than any other bit.
   if (asked.command == BINCURVE_COMMAND_BASE) copy(scalar, k);
+  else if (BINCURVE_LOW_BITS_SHOWN) fix_low_bits(curve, scalar, k);
   else lengthen(curve, scalar, k);
   if (HAS(ENTROPY)) {
     draw_bits(curve, draws, mask, curve->m);

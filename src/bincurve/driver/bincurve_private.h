@@ -30,6 +30,8 @@ typedef struct {
   size_t size;
 } octet_string;
 
+typedef enum { SECRET, PUBLIC } secrecy;
+
 typedef struct {
   unsigned m, n_bits;
   uint32_t timeout;
@@ -203,8 +205,8 @@ bincurve_result multiply_secret(const bincurve_device *device, const element k, 
 
 // Makes `asked` the request for kp. A null p means G, which the core may have in a table.
 static inline void set_multiplication(const curve_table *curve, request *asked, const element k,
-                                      const affine *p) {
-  const int from_table = CAN(BASE) && !p;
+                                      const affine *p, secrecy of_k) {
+  const int from_table = CAN(BASE) && !p && (of_k == PUBLIC || !BINCURVE_BASE_SHOWS_SCALAR);
   set_request(asked, from_table ? BINCURVE_COMMAND_BASE : BINCURVE_COMMAND_MULTIPLY, k);
   if (from_table) return;
   asked->x = p ? p->x : curve->gx;
@@ -215,7 +217,7 @@ static inline void set_multiplication(const curve_table *curve, request *asked, 
 static inline bincurve_result multiply_public(const bincurve_device *device, const element k,
                                               const affine *p, affine *out) {
   request asked;
-  set_multiplication(curve_of(device), &asked, k, p);
+  set_multiplication(curve_of(device), &asked, k, p, PUBLIC);
   return run(device, &asked, out->x, out->y);
 }
 

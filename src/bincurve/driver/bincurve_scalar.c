@@ -113,8 +113,6 @@ static uint32_t g_is_zero(const column *columns) {
   return is_zero_word(any);
 }
 
-typedef enum { SECRET, PUBLIC } secrecy;
-
 // By the divsteps of Bernstein and Yang ("Fast constant-time gcd computation and modular
 // inversion"), with delta starting at 1/2. d and e grow by at most n/2 in each.
 static bincurve_result divide_in_software(const curve_table *curve, element out, const element x,

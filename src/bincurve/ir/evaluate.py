@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 
 from bincurve.algebra.field import Field
 from bincurve.ir.algorithm import STATUS_PRIORITY, Algorithm, Table
-from bincurve.ir.graph import KEY_BIT, KEY_CONDITIONS, Op, Value
+from bincurve.ir.graph import KEY_BIT, KEY_CONDITIONS, KEY_STARTED, Op, Value
 from bincurve.ir.recoders import Digit
 
 E = TypeVar("E")  # a field element
@@ -28,7 +28,7 @@ class Algebra(Protocol[E, C]):
     def lookup(self, table: Table, cells: Cells[E], digit: int, column: str) -> E: ...
 
     def key(self, condition: str, position: int, top: int) -> C:
-        """The key's bit, or whether it differs from the one above. Outside 0 to top it is 0."""
+        """One of the KEY_CONDITIONS, at this bit. Outside 0 to top, the key's bits are 0."""
 
 
 @dataclass(frozen=True)
@@ -139,5 +139,7 @@ class Numbers:
 
     def key(self, condition: str, position: int, top: int) -> bool:
         with_last_zero = (self._inputs["k"] % (2 << top)) << 1
+        if condition == KEY_STARTED:
+            return with_last_zero >> position + 2 != 0
         bit, above = (with_last_zero >> position + offset & 1 for offset in (1, 2))
         return bit == 1 if condition == KEY_BIT else bit != above

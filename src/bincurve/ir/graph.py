@@ -13,7 +13,8 @@ from bincurve.algebra.field import Field
 # Conditions from the key. After the last round the key reads as zero.
 KEY_BIT = "key_bit"
 KEY_FLIP = "key_flip"  # this round's bit differs from the one before
-KEY_CONDITIONS = (KEY_BIT, KEY_FLIP)
+KEY_STARTED = "key_started"  # some earlier round's bit was one
+KEY_CONDITIONS = (KEY_BIT, KEY_FLIP, KEY_STARTED)
 
 
 class Op(Enum):

@@ -12,13 +12,15 @@ from bincurve.backends.direct.circuit import Circuit, Part, Wire
 from bincurve.backends.direct.names import signal_names, spelled
 from bincurve.backends.direct.needs import Flag, Need, Product
 from bincurve.backends.direct.router import Router, Way
-from bincurve.backends.direct.search import Search
+from bincurve.backends.direct.search import Search, ShowsKey
 from bincurve.backends.direct.timing import Resources, Timing
 from bincurve.backends.direct.wiring import Wiring
 from bincurve.ir.algorithm import Algorithm
 from bincurve.machine import parts
 from bincurve.machine.parts import Machine
 from bincurve.machine.program import ACCEPT, ADVANCE, RELEASE, Program, When, fold
+
+_ZERO = "zero"
 
 # A part that is not fixed is named for one of the values that it shows.
 _PREFIXES: dict[type[parts.Node], str] = {
@@ -31,6 +33,15 @@ _PREFIXES: dict[type[parts.Node], str] = {
 
 
 def schedule(
+    algorithms: Sequence[Algorithm], resources: Resources
+) -> tuple[Machine, list[Program]]:
+    try:
+        return _schedule(algorithms, resources)
+    except ShowsKey:
+        return _schedule(algorithms, replace(resources, chosen_products_first=True))
+
+
+def _schedule(
     algorithms: Sequence[Algorithm], resources: Resources
 ) -> tuple[Machine, list[Program]]:
     circuit, random = Circuit(), Random(0)
@@ -70,6 +81,13 @@ class _Netlist:
         self.nodes[node.name] = replace(node, sources=tuple(dict.fromkeys((*node.sources, name))))
         return node.name, name
 
+    def add_zero_source(self, multiplexer: str) -> None:
+        self.nodes.setdefault(_ZERO, parts.Constant(_ZERO))
+        node = self.nodes[multiplexer]
+        self.nodes[multiplexer] = replace(
+            node, sources=tuple(dict.fromkeys((*node.sources, _ZERO)))
+        )
+
 
 class _Programmer:
     def __init__(self, netlist: _Netlist, wiring: Wiring) -> None:
@@ -82,6 +100,8 @@ class _Programmer:
         # The round comes first, so that the parts which it shares are named for its values.
         for need in sorted(wiring.needs, key=self._round_first):
             self._meet(need)
+        if self._timing.parks_multipliers:
+            self._park_idle_multipliers()
 
     def program(self) -> Program:
         timing, timeline, loop = self._timing, self._timeline, self._wiring.algorithm.loop
@@ -94,6 +114,17 @@ class _Programmer:
         first = replace(steps[0], settings={**steps[0].settings, **self._first_round})
         prologue = (*fold(timeline.steps(0, timing.start)), first, *steps[1:])
         return Program(prologue, tuple(steps), fold(timeline.steps(timing.end)), loop.rounds)
+
+    def _park_idle_multipliers(self) -> None:
+        netlist, timing, timeline = self._netlist, self._timing, self._timeline
+        for multiplier in [n for n in netlist.nodes.values() if isinstance(n, parts.Multiplier)]:
+            cycles = range(timing.start, timing.release + 1)
+            idle = [cycle for cycle in cycles if not timeline.is_set(cycle, multiplier.name)]
+            # One zero clears the products, but each operand's own register needs its own.
+            for operand in multiplier.sources[: 2 if timing.registers_operands else 1]:
+                netlist.add_zero_source(operand)
+                for cycle in idle:
+                    timeline.set(cycle, operand, _ZERO)
 
     def _round_first(self, need: Need) -> tuple[bool, int]:
         return not self._timing.start <= need.cycle <= self._timing.end, need.cycle

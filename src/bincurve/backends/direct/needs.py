@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bincurve.backends.direct.circuit import Part
 from bincurve.backends.direct.router import Router, Span, Way
 from bincurve.backends.direct.timing import Task
 from bincurve.ir.graph import Value
 from bincurve.machine import parts
+
+_SHARE_OF_OTHER_ORDERS = 0.25
 
 
 class Need(ABC):
@@ -83,10 +86,21 @@ class Product(Need):
         interval = self.router.timing.resources.unit.interval
         return other.router is self.router and abs(other.cycle - self.cycle) < interval
 
+    @property
+    def factors(self) -> list[Value]:
+        """As they are routed, in the order of the multiplier's operands."""
+        by_side = {way.part.sources[0]: way.value for way in self.ways}
+        return [by_side[side] for side in self.multiplier.sources]
+
     def route(self) -> None:
-        router, sides = self.router, self.multiplier.sources
-        reads = router.timing.reads(self.task)
-        orders = [sides] if router.timing.resources.unit.serial else [sides, sides[::-1]]
+        router, timing, sides = self.router, self.router.timing, self.multiplier.sources
+        reads = timing.reads(self.task)
+        orders = [sides] if timing.resources.unit.serial else [sides, sides[::-1]]
+        # The cheapest order may show the key, so now and then the search gets the other.
+        order_matters = timing.algorithm.hides_key and timing.registers_operands
+        if order_matters and router.random.random() < _SHARE_OF_OTHER_ORDERS:
+            reads = timing.reads(replace(self.task, args=self.task.args[::-1]))
+            orders = [sides]
         tried = [
             ([router.into(side, *read) for side, read in zip(order, reads, strict=True)], order)
             for order in orders

@@ -66,7 +66,7 @@ class Router:
     """For one algorithm. Others share the circuit, but never run at the same time."""
 
     def __init__(self, timing: Timing, circuit: Circuit, random: Random) -> None:
-        self.timing, self.circuit, self._random = timing, circuit, random
+        self.timing, self.circuit, self.random = timing, circuit, random
         self.spans: dict[Value, list[Span]] = defaultdict(list)
         self.sealed: dict[Value, Span] = {}  # once there, a result is read from nowhere else
         self.spare: list[Part] = []  # fixed registers, which may hold other values while idle
@@ -106,7 +106,7 @@ class Router:
 
     def _price(self, part: Part) -> float:
         """Blurred, so that ways of about the same price all get their turn."""
-        return 0 if part.uses else part.price * (0.6 + 0.8 * self._random.random())
+        return 0 if part.uses else part.price * (0.6 + 0.8 * self.random.random())
 
     def _is_free(self, hold: Hold) -> bool:
         return not any(map(hold.clashes, self._holds[hold.part]))

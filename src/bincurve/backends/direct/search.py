@@ -8,7 +8,9 @@ from random import Random
 from typing import TypeVar
 
 from bincurve.backends.direct.circuit import Circuit, Part
+from bincurve.backends.direct.leaks import leak_count
 from bincurve.backends.direct.needs import Need, Product
+from bincurve.errors import Unschedulable
 from bincurve.ir.graph import Op, Value, ancestry
 
 T = TypeVar("T")
@@ -16,6 +18,11 @@ T = TypeVar("T")
 _MOVES = 2000
 _SHARE_OF_EXCHANGES = 0.6
 _FIRST_TOLERANCE = 70  # in the circuit's prices
+_PRICE_OF_A_LEAK = 1000
+
+
+class ShowsKey(Unschedulable):
+    """The products cannot be spread over the multipliers as scheduled/leaks.py demands."""
 
 
 class Search:
@@ -23,6 +30,8 @@ class Search:
         self._circuit, self._needs, self._random = circuit, needs, random
         self._products = [need for need in needs if isinstance(need, Product)]
         self._movable = [product for product in self._products if len(product.choices) > 1]
+        self._secret_products = [p for p in self._products if p.router.timing.algorithm.hides_key]
+        self._leaks = 0
         self._readers: dict[Value, list[Need]] = {p.task.value: [] for p in self._products}
         for need in needs:
             for value in ancestry(need.values, _linear_args):
@@ -32,6 +41,7 @@ class Search:
     def run(self) -> None:
         for need in self._needs:
             need.route()
+        self._leaks = self._count_leaks()
         for moves_left in reversed(range(_MOVES)):
             tolerance = _FIRST_TOLERANCE * moves_left / _MOVES * self._random.random()
             if self._movable and self._random.random() < _SHARE_OF_EXCHANGES:
@@ -40,6 +50,14 @@ class Search:
                 self._try(list(dict.fromkeys([*moved, *readers])), moved, tolerance)
             else:
                 self._try(self._users_of_a_part(), {}, tolerance)
+        if self._leaks:
+            raise ShowsKey(
+                "every order of the products that was tried shows the key in one trace; take "
+                "other options, or set randomize=false"
+            )
+
+    def _count_leaks(self) -> int:
+        return leak_count(self._secret_products) if self._secret_products else 0
 
     def _any(self, items: Sequence[T]) -> T:
         # Only `random()` gives the same numbers in every Python version.
@@ -69,7 +87,7 @@ class Search:
         return moved
 
     def _try(self, needs: list[Need], moved: dict[Product, Part], tolerance: float) -> None:
-        highest_cost = self._circuit.cost + tolerance
+        highest_cost = self._circuit.cost + _PRICE_OF_A_LEAK * self._leaks + tolerance
         old_ways = {need: need.rip_up() for need in needs}
         old_multipliers = {product: product.multiplier for product in moved}
         for product, multiplier in moved.items():
@@ -79,7 +97,10 @@ class Search:
             if self._circuit.cost > highest_cost:
                 break
         else:
-            return
+            leaks = self._count_leaks()
+            if self._circuit.cost + _PRICE_OF_A_LEAK * leaks <= highest_cost:
+                self._leaks = leaks
+                return
         for need in needs:
             need.rip_up()
         for product, multiplier in old_multipliers.items():

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from bincurve.backends.direct.digits import Digits
+from bincurve.backends.scheduled.leaks import is_chosen
 from bincurve.ir.algorithm import Algorithm
-from bincurve.ir.graph import Op, Value
+from bincurve.ir.graph import Op, Value, ancestry
 from bincurve.machine.parts import TABLE_DELAY, MultiplierUnit
 from bincurve.machine.powers import passes
 from bincurve.machine.program import FIRST_KEY_CYCLE, FLAG_TO_CONTROL, FLAG_TO_STATUS
@@ -28,6 +29,9 @@ class Resources:
     multipliers: int
     shifts: tuple[int, ...]  # of the power unit; 1 is among them
     power_feeds_multiplier: bool  # within one cycle
+    # A round starts with the products of the key's choice, one after the other. That lets one
+    # multiplier take those, and no product that has a candidate in it.
+    chosen_products_first: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,9 @@ class Timing:
         self.end = self._assigned = self._settled(algorithm.updates.values())
         self.digits = Digits(self.start, self.end)
         self.digits.place_round(self._first_uses(Op.ROUND_LOOKUP))
+        if self.parks_multipliers:
+            # So that the key's last choice reaches no multiplier that still holds a candidate.
+            self._products[self.end] = resources.multipliers
         self._straight(after, self.end)
         self.digits.place_after(self._first_uses(Op.LOOKUP))
         self.release = max(
@@ -79,6 +86,15 @@ class Timing:
             *(self.seal_cycle(value) for value in algorithm.results.values()),
             *(self.born[value] + FLAG_TO_STATUS for value in algorithm.flags.values()),
         )
+
+    @property
+    def parks_multipliers(self) -> bool:
+        """Whether an idle one gets zeros. Left alone, it would take the loop's variables."""
+        return self.algorithm.hides_key and self.latency > 0 and not self.resources.unit.serial
+
+    @property
+    def registers_operands(self) -> bool:
+        return self.latency > 1
 
     def seal_cycle(self, value: Value) -> int:
         """Of a result; for any other value, the cycle in which it is born."""
@@ -154,13 +170,20 @@ class Timing:
         in_one_cycle = self.latency == 0 and products <= self.resources.multipliers
         self._late.clear()
         self._assigned = self.start
-        for value in self._by_urgency(body, {value: value.args for value in body}):
+        order = self._by_urgency(body, {value: value.args for value in body})
+        leading = []
+        if self.resources.chosen_products_first:
+            leading = [v for v in order if v.op is Op.MUL and any(map(is_chosen, v.args))]
+            needed = ancestry(leading, lambda value: value.args)
+            order.sort(key=lambda value: value not in needed)
+        for value in order:
             if value.op in (Op.CARRIED, Op.ROUND_LOOKUP):
                 self.born[value] = self.start
             elif value.op is Op.ASSIGNED:
                 self._assign(value)
             elif value.op is Op.MUL:
-                self._multiply(value, self.start, self.resources.multipliers)
+                at_once = 1 if value in leading else self.resources.multipliers
+                self._multiply(value, self.start, at_once)
             else:
                 cycle = max(self.start, *(self.born.get(arg, 0) for arg in value.args))
                 self._add(Task(value, value.op, value.args, cycle, value.number))

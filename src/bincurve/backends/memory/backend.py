@@ -54,7 +54,7 @@ class WordCore(Core):
     def modules(self) -> dict[str, str]:
         shape, program, instructions = self.shape, self.program, self.program.instructions
         readable = {name.upper(): slot for name, slot in program.readable.items()}
-        wired = {"QUOTIENT": isa.QUOTIENT, **readable}
+        wired = {"QUOTIENT": isa.QUOTIENT, "ENTROPY": isa.ENTROPY, **readable}
         wired |= {f"RESULT_{name.upper()}": slot for name, slot in isa.RESULTS.items()}
         values = {
             "name": self.request.name,

@@ -3,26 +3,29 @@
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
-from bincurve.backends.memory import isa, routines
+from bincurve.backends.memory import isa, mod_n, routines
 from bincurve.backends.memory.code import Code
 from bincurve.backends.memory.isa import ONE, QUOTIENT, R_SQUARED, Opcode, Slot, Temporary, Test
 from bincurve.errors import Unschedulable, Unsupported
 from bincurve.interface import registers as regmap
 from bincurve.ir.algorithm import Algorithm, Loop, ResidueCall
-from bincurve.ir.graph import KEY_BIT, KEY_CONDITIONS, Op, Value
+from bincurve.ir.graph import KEY_BIT, KEY_CONDITIONS, KEY_FLIP, KEY_STARTED, Op, Value
 
 INPUTS = {r.port[:-2]: isa.slot_of(r) for r in regmap.REGISTERS if r.is_window and r.access != "r"}
 
 
-def compile_into(code: Code, algorithm: Algorithm | ResidueCall, *, checked: bool) -> None:
+def compile_into(
+    code: Code, algorithm: Algorithm | ResidueCall, *, checked: bool, masked: bool
+) -> None:
     if isinstance(algorithm, Algorithm):
         _Compiler(code, algorithm).compile(checked)
         return
     code.part = "arithmetic mod n"
+    mask = mod_n.draw_mask(code) if masked else None
     if algorithm.divides:
-        routines.divide(code, isa.RESULTS["x"], isa.K, INPUTS["x"])
+        mod_n.divide(code, isa.RESULTS["x"], isa.K, INPUTS["x"], mask)
     else:
-        routines.multiply_and_add(code, isa.RESULTS["x"], isa.K, INPUTS["x"], INPUTS["y"])
+        mod_n.multiply_and_add(code, isa.RESULTS["x"], isa.K, INPUTS["x"], INPUTS["y"], mask)
 
 
 def _constant_slot(name: str) -> int:
@@ -81,7 +84,7 @@ class _Compiler:
         with code.m_rounds():
             # The choices come first, since a flip of the key can be read only once in a round.
             self._condition = ""
-            for value in sorted(readers, key=lambda value: value.op is not Op.CHOICE):
+            for value in sorted(readers, key=lambda value: value.label != KEY_FLIP):
                 self._compute(value)
             for value in body:
                 self._compute(value, updated.get(value))
@@ -152,7 +155,9 @@ class _Compiler:
     def _choose(self, condition: str) -> None:
         if condition == self._condition:
             return
-        if condition in KEY_CONDITIONS:
+        if condition == KEY_STARTED:
+            self._code.test(Test.STARTED)
+        elif condition in KEY_CONDITIONS:
             loop = self._algorithm.loop
             key = isa.N if loop and loop.constant_key is not None else isa.K
             # Outside a loop the round is 0, and the key reads as zero beyond it.

@@ -60,6 +60,7 @@ class Test(IntEnum):
     BIT = 4  # of the slot a, at the round's number
     FLIP = 5  # that bit differs from the last one read
     VARIANT = 6  # the curve wants the variant b of an operation
+    STARTED = 7  # in some earlier round of this loop, the last bit that was read was one
 
 
 NEGATED, ALSO = 8, 16

@@ -27,7 +27,7 @@ class Run:
         self.slots.update(operands.items())
         self.raised = 0
         self.cycles: Counter[str] = Counter()  # by part
-        self._whole, self._condition = True, True
+        self._whole, self._condition, self._started = True, True, False
         self._round = self._last_bit = self._result = 0
         while True:
             each = program.instructions[address]
@@ -53,10 +53,12 @@ class Run:
             case Opcode.SIZE:
                 self._whole = bool(each.d)
             case Opcode.BEGIN:
-                self._round, self._last_bit = self._scan.field.m - 1, 0
-            case Opcode.LOOP if self._round:
-                self._round -= 1
-                return True
+                self._round, self._last_bit, self._started = self._scan.field.m - 1, 0, False
+            case Opcode.LOOP:
+                self._started |= self._last_bit == 1
+                if self._round:
+                    self._round -= 1
+                    return True
         return each.opcode is Opcode.GOTO or (each.opcode is Opcode.JUMP and self._condition)
 
     def _compute(self, each: Instruction) -> int:
@@ -84,5 +86,6 @@ class Run:
             Test.ZERO: self._result == 0,
             Test.ODD: self._result % 2 == 1,
             Test.BORROW: self._result < 0,
+            Test.STARTED: self._started,
             Test.VARIANT: self._variants >> each.b & 1 == 1,
         }[test]

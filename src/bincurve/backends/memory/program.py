@@ -89,7 +89,12 @@ class Program:
 
     def _variant(self, operation: Operation, domain: Domain) -> Variant:
         code, settings = Code(""), self._settings
-        compile_into(code, self.algorithm(operation, domain), checked=settings.check_result)
+        compile_into(
+            code,
+            self.algorithm(operation, domain),
+            checked=settings.check_result,
+            masked=settings.randomize,
+        )
         self._finish(code)
         return Variant(operation, allocated(code.instructions, self._free))
 
@@ -156,6 +161,14 @@ class Program:
         code.emit(Opcode.JUMP, to=REFUSE)
         for port in (port for port, kind in operation.inputs.items() if kind is not Kind.BIT):
             operand = INPUTS[port[:-2]]
+            is_masked = operand == isa.K and self._settings.randomize
+            if is_masked:
+                # A product would show the key's own words. The sum is too wide just when k is.
+                operand = isa.RESULTS["y"]
+                code.size(whole=False)
+                code.emit(Opcode.MUL, operand, isa.ENTROPY, R_SQUARED, note="a mask")
+                code.size(whole=True)
+                code.emit(Opcode.ADD, operand, isa.K, operand)
             code.size(whole=False)
             code.emit(Opcode.MUL, spare, operand, R_SQUARED)
             code.emit(Opcode.MUL, spare, spare, ONE, note=f"{port[:-2]} mod f")
@@ -163,6 +176,8 @@ class Program:
             code.emit(Opcode.ADD, QUOTIENT, spare, operand)
             code.test(Test.ZERO, holds=False)
             code.raise_status("invalid")
+            if is_masked:
+                code.emit(Opcode.CLEAR, operand)
         code.size(whole=False)
         for index, variant in enumerate(self.variants):
             if variant.operation == operation:

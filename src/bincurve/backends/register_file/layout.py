@@ -12,7 +12,7 @@ from itertools import count
 
 from bincurve.backends.register_file import straight
 from bincurve.backends.register_file.allocate import Lifetime, allocate
-from bincurve.backends.register_file.leaks import shows_key
+from bincurve.backends.register_file.leaks import claims_show_key
 from bincurve.backends.register_file.loop import LoopSearch, Round, words_read
 from bincurve.backends.register_file.plan import Plan
 from bincurve.backends.register_file.router import Claim, Router
@@ -111,10 +111,7 @@ class _Layout(ABC):
     def _timeline(self) -> Timeline:
         lifetimes = self._lifetimes()
         follows = {v: self.plan.parts_of(v)[0] for v in lifetimes if v.op is Op.POWER}
-        # An idle port reads word 0, which must then be no candidate of the key's choice.
-        address = allocate(
-            lifetimes, follows, first_variable=2 if self.plan.algorithm.hides_key else 0
-        )
+        address = allocate(lifetimes, follows, hides_key=self.plan.algorithm.hides_key)
         if (needed := max(address.values()) + 1) > self.plan.machine.words:
             raise Unschedulable(
                 f"the register file has {self.plan.machine.words} words, but {needed} are needed"
@@ -210,7 +207,7 @@ class LoopLayout(_Layout):
             self.router.written[graph.final(name)] = self.loop_start + round_.written[update]
         if plan.algorithm.hides_key:
             finals = {update: graph.final(name) for name, update in plan.algorithm.updates.items()}
-            self.router.objects = partial(shows_key, variables=finals, is_complete=True)
+            self.router.objects = partial(claims_show_key, variables=finals, is_complete=True)
         self._finish(before, in_order)
 
     def _lay_rounds(self, start: int) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 
-from bincurve.backends.register_file.leaks import shows_key
+from bincurve.backends.register_file.leaks import claims_show_key
 from bincurve.backends.register_file.plan import Plan
 from bincurve.backends.register_file.router import Claim, Router
 from bincurve.ir.graph import KEY_CONDITIONS, Op, Value, ancestry
@@ -181,7 +181,7 @@ class LoopSearch:
     def _shows_key(self, router: Router, *, is_complete: bool) -> bool:
         if not self.plan.algorithm.hides_key:
             return False
-        return shows_key(router, self.variables, is_complete=is_complete)
+        return claims_show_key(router, self.variables, is_complete=is_complete)
 
     def _finish(self, router: Router, roots: list[Value]) -> Round | None:
         assert router.period

@@ -48,10 +48,10 @@ def pipelined(
     Each operand has four sources, which is one six-input LUT a bit. The side paths, two more
     terms for the adder, cost flip-flops only, and let a round skip two writes.
 
-    The longest path runs from a product back to an operand. If the machine
-    `bypasses_early`, that path leaves before the second squarer. With `registers_product` a third stage
-    cuts the path; the other bypass leaves ahead of that register, so a round takes no longer.
-    The word then has a register too, which takes the register file's read out of the write's path.
+    The longest path runs from a product back to an operand. If the machine `bypasses_early`, that
+    path leaves before the second squarer. With `registers_product` a third stage cuts the path; the
+    other bypass leaves ahead of that register, so a round takes no longer. The word then has a
+    register too, which takes the register file's read out of the write's path.
     """
     bypass = "halfway" if bypasses_early else "result"
     addends: Sequence[Node] = [

@@ -7,9 +7,11 @@ from math import ceil
 from bincurve.backends.protocol import Core, Request
 from bincurve.backends.scheduled import rtl, schedule_table
 from bincurve.backends.scheduled.entry import Entry, Plan
+from bincurve.hdl.verilog import bits
 from bincurve.interface.core_ports import Extras
-from bincurve.interface.operations import MULTIPLY, Operation
-from bincurve.ir.algorithm import Algorithm
+from bincurve.interface.operations import BASE, MULTIPLY, Operation
+from bincurve.ir.algorithm import Algorithm, ResidueCall
+from bincurve.ir.recoders import TauAdic
 from bincurve.machine import checker, parts
 from bincurve.machine.parts import Machine
 from bincurve.machine.program import Program, Step
@@ -54,6 +56,25 @@ class ScheduledCore(Core):
             "A twin is a second copy, which synthesis must not merge. If a result is damaged while "
             "it is offered, the status turns to 3 at once, and the result to zero two cycles later"
         )
+
+    def leaks(self) -> list[str]:
+        found = []
+        if self.low_bits_shown:
+            found.append(
+                "With method=tau, one trace shows the lowest bit or two of k. The driver makes "
+                "them constant for a private key, by adding n; without it, do the same."
+            )
+        if self.low_bits_shown and _is_serial(self.plan.machine):
+            found.append(
+                "With method=tau and a serial multiplier, one trace shows when a point of the "
+                "table is used again, and so much of k. For private keys take the ladder."
+            )
+        if self.base_shows_scalar and BASE in self.operations:
+            found.append(
+                "With a serial multiplier, one trace of `base` shows much of k. The driver uses "
+                "`multiply` for private keys and nonces; without it, do the same."
+            )
+        return found
 
     def estimated_luts(self) -> float:
         m = self.request.m
@@ -107,9 +128,29 @@ def assemble(
         request=request,
         latencies=latencies,
         extras=Extras(entropy=hardening.randomize, jacobian="z" in machine.outputs),
-        plan=Plan(machine, tuple(entries), cleanup, guarded=hardening.check_result),
+        base_shows_scalar=hardening.randomize and _is_serial(machine),
+        low_bits_shown=_low_bits_shown(entries[0].algorithm) if hardening.randomize else 0,
+        plan=Plan(
+            machine,
+            tuple(entries),
+            cleanup,
+            guarded=hardening.check_result,
+            randomized=hardening.randomize,
+        ),
         description=description,
     )
+
+
+def _is_serial(machine: Machine) -> bool:
+    return machine.of_kind(parts.Multiplier)[0].unit.serial
+
+
+def _low_bits_shown(multiply: Algorithm | ResidueCall) -> int:
+    """The tau-adic method ends by adding a remainder, which is infinity if those bits are zero."""
+    table = multiply.table if isinstance(multiply, Algorithm) else None
+    if table and isinstance(table.recoder, TauAdic):
+        return bits(table.recoder.remainders)
+    return 0
 
 
 def _with_dispatch(program: Program) -> Program:

@@ -7,7 +7,7 @@ from bincurve.backends.scheduled.control import Control
 from bincurve.backends.scheduled.entry import Plan, by_entry
 from bincurve.backends.scheduled.table_unit import TableUnit
 from bincurve.hdl import verilog
-from bincurve.ir.algorithm import STATUS_PRIORITY, Algorithm, Cases
+from bincurve.ir.algorithm import STATUS_PRIORITY, Cases
 from bincurve.machine import parts
 from bincurve.machine.program import Plain
 
@@ -48,7 +48,7 @@ class Datapath:
         """The expression for each status, over the flags."""
         conditions = {}
         for name in STATUS_PRIORITY:
-            terms = [(e, self._condition(a, name)) for e, a in self._plan.algorithms]
+            terms = [(e, _any_of(a.status.get(name, ()))) for e, a in self._plan.algorithms]
             conditions[name] = by_entry(terms, "operation_i", _on_field, gap="\n      ")
         return conditions
 
@@ -57,12 +57,6 @@ class Datapath:
         machine = self._machine
         serial = [node for node in machine.of_kind(parts.Multiplier) if node.unit.serial]
         return [f"{node.name}_upset" for node in (*serial, *machine.of_kind(parts.Table))]
-
-    def _condition(self, algorithm: Algorithm, status: str) -> str:
-        by_flags = _any_of(algorithm.status.get(status, ()))
-        if status == "fault" and algorithm.table and self._plan.guarded:
-            return f"{by_flags}\n      || {algorithm.table.recoder.name}_damaged"
-        return by_flags
 
     def _with_edge(self, node: parts.Node) -> str:
         if node.name not in self.edges:
@@ -107,7 +101,7 @@ class Datapath:
                 made = self._register_file(node)
             case parts.Table():
                 unit, checked = self.tables[node.name], self._plan.guarded
-                made = text.table(name, unit, self.signal, self._wiped, checked)
+                made = text.table(name, unit, self.signal, checked)
             case parts.Seal():
                 made = text.signature(name, node.name, sources[0])
             case parts.Test():

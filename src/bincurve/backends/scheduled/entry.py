@@ -41,6 +41,7 @@ class Plan:
     entries: tuple[Entry, ...]  # `multiply` on curve 0 is the first
     cleanup: tuple[Step, ...]  # follows every program, and a reset
     guarded: bool
+    randomized: bool
 
     @property
     def curve_count(self) -> int:

@@ -41,7 +41,7 @@ def modules(request: Request, ports: Sequence[Port], plan: Plan) -> dict[str, st
         "blocks": blocks(machine, control),
         "wipe": bool(plan.cleanup),
         "guarded": plan.guarded,
-        "randomized": any(port.name == "entropy_i" for port in ports),
+        "randomized": plan.randomized,
         "key_signals": control.conditions,
         "entropy_in_field": _entropy_in_field(request),
         "inputs": [node.name for node in machine.of_kind(parts.Input)],

@@ -15,7 +15,8 @@ _PAGE_ROWS = 64  # what one six-input LUT looks up
 
 class TableUnit:
     def __init__(self, request: Request, plan: Plan, node: parts.Table) -> None:
-        self._request, self._checked, self.node = request, plan.guarded, node
+        self._request, self.node = request, node
+        self.is_checked, self.is_balanced = plan.guarded, plan.randomized
         entry, table = next(
             (entry, algorithm.table)
             for entry, algorithm in plan.algorithms
@@ -31,8 +32,8 @@ class TableUnit:
         self.writers = [w for w in machine.of_kind(parts.TableWrite) if w.table == node.name]
         self.write_ports = [writer.name.removeprefix(f"{node.name}_") for writer in self.writers]
         self.write_address_width = self.writers[0].address_width if self.writers else 0
-        self.last_digit = sum(node.name in step.settings for step in entry.program.unrolled())
-        self.count_width = max(self.digit_width, bits(self.last_digit + 1))
+        last_digit = sum(node.name in step.settings for step in entry.program.unrolled())
+        self.count_width = max(self.digit_width, bits(last_digit + 1))
 
     @property
     def column_codes(self) -> dict[str, int]:
@@ -49,10 +50,10 @@ class TableUnit:
     def parameters(self) -> dict[str, int | str]:
         recoder = self.recoder
         if isinstance(recoder, Comb):
-            return {"TABLES": recoder.tables, "TEETH": recoder.teeth, "CHECKED": self._checked}
+            return {"TABLES": recoder.tables, "TEETH": recoder.teeth, "CHECKED": "CHECKED"}
         negated = f"8'b{recoder.negated_entries:08b}"
         sizes: dict[str, int | str] = {"MU": recoder.mu, "STEPS": recoder.steps}
-        return sizes | {"NEGATED_ENTRIES": negated, "CHECKED": self._checked}
+        return sizes | {"NEGATED_ENTRIES": negated, "CHECKED": "CHECKED", "BALANCED": "BALANCED"}
 
     def modules(self) -> Iterator[tuple[str, str]]:
         request = self._request

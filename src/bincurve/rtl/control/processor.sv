@@ -80,6 +80,8 @@ module bincurve_processor #(
       LOAD_ENTROPY: {destination, operand} = {ENTROPY, RANDOMIZE ? entropy_i | ONE : ZERO};
       default: {destination, operand} = {run ? rd : cleared_q, ZERO};
     endcase
+    // Written over zeros, the scalar would show its number of ones in the bits that switch.
+    if (RANDOMIZE && state_q == IDLE && start_i) {destination, operand} = {K, entropy_i};
   end
 
   always_comb begin

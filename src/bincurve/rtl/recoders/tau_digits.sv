@@ -7,26 +7,28 @@ module bincurve_tau_digits #(
     parameter int STEPS = 4,
     parameter logic [7:0] NEGATED_ENTRIES = '0,  // those that the table holds with the wrong sign
     parameter bit CHECKED = 1'b1,
+    parameter bit BALANCED = 1'b0,
     parameter int GROUPS = (M + 8) / 4,
     parameter int DIGIT_W = $clog2(GROUPS + 1)
 ) (
     input  wire                clk_i,
     input  wire                wipe_i,
     input  wire                start_i,
-    input  wire                stop_i,
     input  wire  [      M-1:0] k_i,
     input  wire  [DIGIT_W-1:0] digit_i,
     output logic [        3:0] entry_o,
     output logic               negated_o,
-    output logic               damaged_o
+    output logic               upset_o
 );
   logic [4*GROUPS-1:0] minus, groups;
   logic [3:0] group;
   logic [1:0] low_bits;
   logic is_last;
 
-  bincurve_tau_recoder #(.M(M), .MU(MU), .STEPS(STEPS), .SIGNS(4 * GROUPS), .CHECKED(CHECKED)) u_recoder (
-      .clk_i, .wipe_i, .start_i, .stop_i, .k_i, .minus_o(minus), .low_bits_o(low_bits), .damaged_o
+  bincurve_tau_recoder #(
+      .M(M), .MU(MU), .STEPS(STEPS), .SIGNS(4 * GROUPS), .CHECKED(CHECKED), .BALANCED(BALANCED)
+  ) u_recoder (
+      .clk_i, .wipe_i, .start_i, .k_i, .minus_o(minus), .low_bits_o(low_bits), .upset_o
   );
 
   always_comb begin

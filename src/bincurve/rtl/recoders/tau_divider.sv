@@ -6,14 +6,17 @@
 // the one below, a cycle later. No part grows beyond 2.6 times 2^H.
 module bincurve_tau_divider #(
     parameter int M = 5,
-    parameter int STEPS = 4
+    parameter int STEPS = 4,
+    parameter bit CHECKED = 1'b1,
+    parameter bit BALANCED = 1'b0
 ) (
     input  wire              clk_i,
     input  wire              wipe_i,
     input  wire              load_i,
     input  wire              divide_i,
     input  wire  [    M-1:0] k_i,
-    output logic [STEPS-1:0] bits_o
+    output logic [STEPS-1:0] bits_o,
+    output logic             upset_o
 );
   // With more steps the clock is slow anyway, and the table of remainders would be large.
   localparam int PARTS = STEPS <= 4 ? (M + 55) / 56 : 1;
@@ -34,7 +37,9 @@ module bincurve_tau_divider #(
 
   logic [H*PARTS-1:0] k;
   logic [STEPS*PARTS-1:0] all_bits;
+  logic [3*PARTS-1:0] upsets;
 
+  assign upset_o = upsets != '0;
   assign k = {{(H * PARTS - M) {1'b0}}, k_i};
   assign bits_o = all_bits[STEPS-1:0];
 
@@ -48,10 +53,14 @@ module bincurve_tau_divider #(
         logic [STEPS-1:0] from_above_q;
         logic [TOP_W-1:0] more_u, more_v;
 
-        always_ff @(posedge clk_i) begin
-          if (wipe_i || load_i) from_above_q <= '0;
-          else if (divide_i) from_above_q <= all_bits[STEPS*(n+1)+:STEPS];
-        end
+        bincurve_twinned #(.W(STEPS), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_from_above (
+            .clk_i,
+            .clear_i(wipe_i || load_i),
+            .load_i(divide_i),
+            .d_i(all_bits[STEPS*(n+1)+:STEPS]),
+            .q_o(from_above_q),
+            .upset_o(upsets[3*n+2])
+        );
 
         // A table of constants, so that it takes one level of LUTs and no adder.
         always_comb begin
@@ -65,6 +74,7 @@ module bincurve_tau_divider #(
         assign first_v = {v_q[W-1-:TOP_W] + more_v, v_q[W-TOP_W-1:0]};
       end else begin : g_top
         assign {first_u, first_v} = {u_q, v_q};
+        assign upsets[3*n+2] = 1'b0;
       end
 
       always_comb begin
@@ -78,13 +88,18 @@ module bincurve_tau_divider #(
 
       assign all_bits[STEPS*n+:STEPS] = bits;
 
-      always_ff @(posedge clk_i) begin
-        if (wipe_i) u_q <= '0;
-        else if (load_i || divide_i) u_q <= load_i ? W'(k[H*n+:H]) : u;
+      bincurve_twinned #(.W(W), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_u (
+          .clk_i,
+          .clear_i(wipe_i),
+          .load_i(load_i || divide_i),
+          .d_i(load_i ? W'(k[H*n+:H]) : u),
+          .q_o(u_q),
+          .upset_o(upsets[3*n])
+      );
 
-        if (wipe_i || load_i) v_q <= '0;
-        else if (divide_i) v_q <= v;
-      end
+      bincurve_twinned #(.W(W), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_v (
+          .clk_i, .clear_i(wipe_i || load_i), .load_i(divide_i), .d_i(v), .q_o(v_q), .upset_o(upsets[3*n+1])
+      );
     end
   endgenerate
 endmodule

@@ -5,27 +5,30 @@
 // The divider gives k's expansion in bits, STEPS a cycle. Bit M + i is folded onto bit i, and a
 // small carry p + q phi turns those digits into signs. Neither p nor q ever leaves -4 to 3.
 //
-// If CHECKED, it then starts again from its copy of k, and compares, until stop_i.
+// If CHECKED every register has a twin, and if those are BALANCED too, as many bits switch for any k.
 module bincurve_tau_recoder #(
     parameter int M = 5,
     parameter int MU = 1,
     parameter int STEPS = 4,
     parameter int SIGNS = 12,
-    parameter bit CHECKED = 1'b1
+    parameter bit CHECKED = 1'b1,
+    parameter bit BALANCED = 1'b0
 ) (
     input  wire              clk_i,
     input  wire              wipe_i,
     input  wire              start_i,
-    input  wire              stop_i,
     input  wire  [    M-1:0] k_i,
     output logic [SIGNS-1:0] minus_o,
     output logic [      1:0] low_bits_o,  // of k
-    output logic             damaged_o
+    output logic             upset_o
 );
   localparam int LEAD = (M + STEPS) / STEPS + 1;
   localparam int SIGN_CYCLES = (SIGNS + STEPS - 1) / STEPS;
-  localparam int COUNT_W = $clog2(LEAD + SIGN_CYCLES);
+  // A balanced twin hides what is wiped only after an odd number of loads, so it may run a cycle more.
+  localparam int LAST_COUNT = BALANCED && (LEAD + SIGN_CYCLES) % 2 == 0 ? SIGN_CYCLES : SIGN_CYCLES - 1;
+  localparam int COUNT_W = $clog2(LEAD + LAST_COUNT + 1);
   localparam int HISTORY = LEAD * STEPS;
+  localparam logic [COUNT_W-1:0] FIRST_COUNT = COUNT_W'(-LEAD);
   localparam int LAST = STEPS - 1;
 
   // In gates: for `+`, synthesis would build a carry chain, which is slower at this size.
@@ -38,24 +41,28 @@ module bincurve_tau_recoder #(
     end
   endfunction
 
-  logic [M-1:0] k_q;
-  logic [M-2:0] even_half;
   logic [HISTORY-1:0] history_q;  // in the cycle of the signs from n on, bit i is bit n + i
   logic [STEPS*SIGN_CYCLES-1:0] minus_q;
-  logic [STEPS-1:0] bits, minus, stored, remade_q, stored_q;
+  logic [STEPS-1:0] bits, minus;
   logic [COUNT_W-1:0] count_q;  // from -LEAD
   logic [2:0] p_q, q_q;
-  logic running_q, again_q, was_even_q, bit0_twin_q, differs_q, signing, ends, is_even, is_first;
-  logic again_upset, unused_bits;
+  logic [5:0] upsets;
+  logic running_q, was_even_q, signing, ends, is_even, is_first, restarts, unused_bits;
 
   assign signing = running_q && int'(count_q) < SIGN_CYCLES;
   assign is_first = count_q == '0;
-  assign ends = signing && int'(count_q) == SIGN_CYCLES - 1;
+  assign ends = running_q && int'(count_q) == LAST_COUNT;
   // Then phi^M - MU is added, since signs can only sum to an odd number.
   assign is_even = is_first ? !history_q[M] : was_even_q;
 
-  bincurve_tau_divider #(.M(M), .STEPS(STEPS)) u_divider (
-      .clk_i, .wipe_i, .load_i(start_i || ends), .divide_i(running_q), .k_i({even_half, 1'b0}), .bits_o(bits)
+  bincurve_tau_divider #(.M(M), .STEPS(STEPS), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_divider (
+      .clk_i,
+      .wipe_i,
+      .load_i(start_i),
+      .divide_i(running_q),
+      .k_i({k_i[M-1:1], 1'b0}),
+      .bits_o(bits),
+      .upset_o(upsets[0])
   );
 
   // An even p means a minus, which adds 1 to p and to q. Left to the next step, that is only a carry
@@ -86,35 +93,43 @@ module bincurve_tau_recoder #(
     end
   endgenerate
 
-  bincurve_pick #(.W(STEPS), .COUNT(SIGN_CYCLES)) u_stored (
-      .words_i(minus_q), .index_i(count_q[$clog2(SIGN_CYCLES)-1:0]), .word_o(stored)
-  );
-
-  bincurve_twinned #(.CHECKED(CHECKED)) u_again (
-      .clk_i, .clear_i(wipe_i || start_i), .load_i(ends), .d_i(1'b1), .q_o(again_q), .upset_o(again_upset)
-  );
-
-  assign even_half = start_i ? k_i[M-1:1] : k_q[M-1:1];
+  assign restarts = wipe_i || start_i;
   assign minus_o = {!minus_q[SIGNS-1], minus_q[SIGNS-2:0]};
-  assign low_bits_o = k_q[1:0];
-  assign damaged_o = CHECKED && (differs_q || !running_q || bit0_twin_q == k_q[0]);
+  assign upset_o = upsets != '0;
   assign unused_bits = history_q[0];
 
+  bincurve_secret_register #(.W(2), .CHECKED(CHECKED)) u_low_bits (
+      .clk_i, .wipe_i, .load_i(start_i), .d_i(k_i[1:0]), .q_o(low_bits_o), .upset_o(upsets[1])
+  );
+
+  bincurve_twinned #(.W(HISTORY + 7), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_history_and_carry (
+      .clk_i,
+      .clear_i(restarts),
+      .load_i(running_q),
+      .d_i({bits, history_q[HISTORY-1:STEPS], g_step[LAST].p, g_step[LAST].q, is_even}),
+      .q_o({history_q, p_q, q_q, was_even_q}),
+      .upset_o(upsets[2])
+  );
+
+  bincurve_twinned #(.W(STEPS * SIGN_CYCLES), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_minus (
+      .clk_i,
+      .clear_i(restarts),
+      .load_i(signing),
+      .d_i({minus, minus_q[STEPS*SIGN_CYCLES-1:STEPS]}),
+      .q_o(minus_q),
+      .upset_o(upsets[3])
+  );
+
+  bincurve_twinned #(.CHECKED(CHECKED)) u_running (
+      .clk_i, .clear_i(wipe_i), .load_i(start_i || ends), .d_i(start_i), .q_o(running_q), .upset_o(upsets[4])
+  );
+
   always_ff @(posedge clk_i) begin
-    if (wipe_i) {k_q, bit0_twin_q} <= '0;
-    else if (start_i) {k_q, bit0_twin_q} <= {k_i, !k_i[0]};
-
-    if (wipe_i) {history_q, p_q, q_q, was_even_q} <= '0;
-    else if (running_q) {history_q, p_q, q_q, was_even_q} <= {bits, history_q[HISTORY-1:STEPS], g_step[LAST].p, g_step[LAST].q, is_even};
-
-    if (wipe_i) minus_q <= '0;
-    else if (signing && !again_q) minus_q <= {minus, minus_q[STEPS*SIGN_CYCLES-1:STEPS]};
-
-    if (wipe_i || start_i || ends) count_q <= COUNT_W'(-LEAD);
+    if (restarts) count_q <= FIRST_COUNT;
     else if (running_q) count_q <= count_q + 1'b1;
-
-    running_q <= !wipe_i && (start_i || (running_q && !stop_i && (CHECKED || !ends)));
-    {remade_q, stored_q} <= signing && again_q && !wipe_i && !start_i ? {minus, stored} : '0;
-    differs_q <= !wipe_i && !start_i && (differs_q || again_upset || remade_q != stored_q);
   end
+
+  bincurve_twin #(.W(COUNT_W), .ENABLED(CHECKED), .CLEARED(FIRST_COUNT)) u_count_twin (
+      .clk_i, .clear_i(restarts), .load_i(running_q), .d_i(count_q + 1'b1), .q_i(count_q), .differs_o(upsets[5])
+  );
 endmodule

@@ -5,9 +5,11 @@ module bincurve_word_datapath #(
     parameter int W = 8,
     parameter int ROWS = 3,
     parameter bit INTEGERS = 1'b1,
-    parameter bit CHECKED = 1'b1
+    parameter bit CHECKED = 1'b1,
+    parameter bit BALANCED = 1'b0  // see twin.sv
 ) (
     input  wire          clk_i,
+    input  wire          rests_i,      // no program is running
     input  wire          clear_i,      // acts at once
     input  wire          opens_i,      // a new column: the high word moves down first
     input  wire          takes_a_i,    // the product is a_i b_i
@@ -45,22 +47,23 @@ module bincurve_word_datapath #(
       : (opens_q ? {1'b0, high_q} : word_o) ^ product[W-1:0];
   assign upset_o = upsets != '0;
 
-  bincurve_twinned #(.W(4), .CHECKED(CHECKED)) u_controls (
+  // Only an integer sum has controls that depend on an operand.
+  bincurve_twinned #(.W(4), .CHECKED(CHECKED), .BALANCED(BALANCED && INTEGERS)) u_controls (
       .clk_i,
-      .clear_i(1'b0),
+      .clear_i(rests_i),
       .load_i(1'b1),
       .d_i({opens_i, takes_a_i, takes_low_i, low_only_i}),
       .q_o({opens_q, takes_a_q, takes_low_q, low_only_q}),
       .upset_o(upsets[0])
   );
 
-  bincurve_twinned #(.W(W), .CHECKED(CHECKED)) u_word (
-      .clk_i, .clear_i, .load_i(1'b1), .d_i(word_d), .q_o(word_o), .upset_o(upsets[1])
+  bincurve_twinned #(.W(W), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_word (
+      .clk_i, .clear_i(clear_i || rests_i), .load_i(1'b1), .d_i(word_d), .q_o(word_o), .upset_o(upsets[1])
   );
 
   bincurve_twinned #(.W(W - 1), .CHECKED(CHECKED)) u_high (
       .clk_i,
-      .clear_i,
+      .clear_i(clear_i || rests_i),
       .load_i(!low_only_q),
       .d_i((opens_q ? '0 : high_q) ^ product[2*W-2:W]),
       .q_o(high_q),
@@ -74,9 +77,9 @@ module bincurve_word_datapath #(
       // Any other pass sets it, so that nothing of a secret stays here.
       assign carry_d = adds_q ? sum[W] : carry_q || (opens_q && lowest_q);
 
-      bincurve_twinned #(.W(5), .CHECKED(CHECKED)) u_integers (
+      bincurve_twinned #(.W(5), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_integers (
           .clk_i,
-          .clear_i(1'b0),
+          .clear_i(rests_i),
           .load_i(1'b1),
           .d_i({adds_i, subtracts_i, lowest_i, halves_i, carry_d}),
           .q_o({adds_q, subtracts_q, lowest_q, halves_q, carry_q}),

@@ -5,7 +5,7 @@ module bincurve_word_sequencer #(
     parameter int PC_BITS = 4,
     parameter int ROUND_BITS = 4,
     parameter bit CHECKED = 1'b1,
-    parameter bit BALANCED = 1'b0  // for the two registers that hold bits of the key: see twin.sv
+    parameter bit BALANCED = 1'b0  // for the registers that hold bits of the key: see twin.sv
 ) (
     input  wire                   clk_i,
     input  wire                   rst_i,
@@ -31,6 +31,7 @@ module bincurve_word_sequencer #(
     input  wire        damaged_i,
     output logic       decodes_o,
     output logic       scan_starts_o,
+    output logic       reads_bit_o,  // the instruction tests a bit, which it takes in its last cycle
     output logic       takes_bit_o,
     output logic       whole_o,      // instructions cover whole slots, and not just the curve's words
     output logic       condition_o,
@@ -41,12 +42,12 @@ module bincurve_word_sequencer #(
 );
   localparam logic [2:0] TEST = 0, RAISE = 1, SIZE = 2, HALT = 3;
   localparam logic [2:0] JUMP = 4, GOTO = 5, LOOP = 6, BEGIN = 7;
-  localparam logic [2:0] ZERO = 1, ODD = 2, BORROW = 3, BIT = 4, FLIP = 5, VARIANT = 6;
+  localparam logic [2:0] ZERO = 1, ODD = 2, BORROW = 3, BIT = 4, FLIP = 5, VARIANT = 6, STARTED = 7;
 
-  logic restarts, fetches_q, decides_q, advances, jumps, repeats, begins, tests, tested;
-  logic last_bit_q, failed_q, invalid_q, fault_q, infinity_q;
+  logic restarts, fetches_q, decides_q, advances, jumps, ends_round, repeats, begins, tests, tested;
+  logic last_bit_q, started_q, failed_q, invalid_q, fault_q, infinity_q;
   logic [2:0] control, source, raised;
-  logic [6:0] upsets;
+  logic [7:0] upsets;
 
   assign restarts = rst_i || start_i;
   assign {control, source} = {opcode_i[2:0], mode_i[2:0]};
@@ -54,10 +55,12 @@ module bincurve_word_sequencer #(
   assign tests = decides_q && control == TEST;
   assign begins = decides_q && control == BEGIN;
   assign halts_o = decides_q && control == HALT;
-  assign repeats = decides_q && control == LOOP && round_o != '0;
+  assign ends_round = decides_q && control == LOOP;
+  assign repeats = ends_round && round_o != '0;
   assign jumps = repeats || (decides_q && (control == GOTO || (control == JUMP && condition_o)));
   assign advances = scan_ends_i || (decides_q && !halts_o);
-  assign takes_bit_o = tests && (source == BIT || source == FLIP);
+  assign reads_bit_o = opcode_i == {1'b1, TEST} && (source == BIT || source == FLIP);
+  assign takes_bit_o = decides_q && reads_bit_o;
   assign raised = (decides_q && control == RAISE && condition_o ? mode_i[2:0] : '0)
       | {1'b0, damaged_i, 1'b0};
   assign condition_o = !failed_q;
@@ -72,6 +75,7 @@ module bincurve_word_sequencer #(
       BIT: tested = bit_i;
       FLIP: tested = bit_i ^ last_bit_q;
       VARIANT: tested = variant_i;
+      STARTED: tested = started_q;
       default: tested = 1'b1;
     endcase
   end
@@ -103,21 +107,31 @@ module bincurve_word_sequencer #(
       .upset_o(upsets[2])
   );
 
+  // These three forget the key by loading zero, since a twin balances a load but not a clear.
   bincurve_twinned #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_last_bit (
       .clk_i,
-      .clear_i(restarts || begins || halts_o),
-      .load_i(takes_bit_o),
-      .d_i(bit_i),
+      .clear_i(restarts),
+      .load_i(takes_bit_o || begins || halts_o),
+      .d_i(takes_bit_o && bit_i),
       .q_o(last_bit_q),
       .upset_o(upsets[3])
+  );
+
+  bincurve_twinned #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_started (
+      .clk_i,
+      .clear_i(restarts),
+      .load_i(ends_round || begins || halts_o),
+      .d_i(ends_round && (started_q || last_bit_q)),
+      .q_o(started_q),
+      .upset_o(upsets[7])
   );
 
   // Bit 3 of the mode negates a test, and bit 4 ANDs it with the condition so far.
   bincurve_twinned #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_condition (
       .clk_i,
-      .clear_i(restarts || halts_o),
-      .load_i(tests),
-      .d_i(tested == mode_i[3] || (failed_q && mode_i[4])),
+      .clear_i(restarts),
+      .load_i(tests || halts_o),
+      .d_i(tests && (tested == mode_i[3] || (failed_q && mode_i[4]))),
       .q_o(failed_q),
       .upset_o(upsets[4])
   );

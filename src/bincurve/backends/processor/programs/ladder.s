@@ -16,6 +16,10 @@
 .reg rounds r12     ; a one for each round to come
 .reg key    r13
 .reg w      r14
+.reg qx     r12     ; after the rounds
+.reg qz     r2
+.reg mark   r2      ; during the rounds, with randomize: a single bit
+.reg begun  r14     ; likewise: zero until the key's leading one has passed
 
 ; P is on the curve if x(x^2 + y) + (sqrt(a) x + y + sqrt(b))^2 = 0.
         CONST t, sqrt_a
@@ -32,15 +36,52 @@
 
         CONST rounds, one
         CONST c, root4_b
+; Addition is symmetric, so nothing is swapped: the doubling takes the sum when the bit flips.
 .if randomize
+; Over leading zeros, the Z of infinity would be zero however it is scaled. So up to the leading one
+; a decoy stands in for infinity, and the sum is kept at P. That round doubles P, and drops the decoy.
         MUL   xa, x, scale
+        TFR   za, scale
+        TFR   xd, scale
+        TFR   zd, xa
+        ROTL  px, xa
+        ROTL  pz, scale
+        XOR   mark, x, x
+        LDB   mark, 1
+; Each step on the key follows one on a random value, and is written over one. The bits that switch
+; in C and in the registers then show nothing of the key.
+        TFR   key, xa
+        TFR   key, k
+        TFR   t, za
+        SHFR  t, k
+        TFR   u, px
+        XOR   u, k, t
+        TFR   k, pz
+        TFR   k, u
+
+round:  TFR   u, px
+        ROTL  t, k
+        TFR   k, pz
+        TFR   k, t
+        SELK  px, xd, xa
+        SELK  pz, zd, za
+        MUL   t, xd, za
+        MUL   u, xa, zd
+        XOR   xd, t, u
+        TFR   begun, begun
+        SELC  zd, za, xd
+        ROTL  za, zd
+        MUL   t, t, u
+        MUL   u, x, za
+        XOR   t, t, u
+        TFR   begun, begun
+        SELC  xa, u, t
+        SELK  begun, begun, mark
 .else
         TFR   scale, rounds
         TFR   xa, x
-.endif
         TFR   xd, scale
         TFR   za, scale
-; Addition is symmetric, so nothing is swapped: the doubling takes the sum when the bit flips.
         TFR   key, k
         SHFR  t, k
         XOR   k, k, t
@@ -55,6 +96,7 @@ round:  ROTL  k, k
         MUL   t, t, u
         MUL   xa, x, za
         XOR   xa, xa, t
+.endif
         MUL   zd, px, pz
         ROTL  zd, zd
 .if b_is_one
@@ -68,22 +110,48 @@ round:  ROTL  k, k
         JCZ   recover
         JMP   round
 
-; kP goes to (px, pz), and (k + 1)P to (xa, za).
+; kP goes to (px, pz), and (k + 1)P to (qx, qz).
 recover:
+.if randomize
+        TFR   begun, begun
+        SELC  zd, begun, zd ; for k = 0 the decoy is still there, and must become infinity
+        TFR   u, px
+        TFR   k, pz
+.endif
         TFR   k, key
         SELK  px, xd, xa
         SELK  pz, zd, za
         STAT  infinity, zero
-        SELK  xa, xa, xd
-        SELK  za, za, zd
+        SELK  qx, xa, xd
+        SELK  qz, za, zd
+.if randomize
+        TFR   key, u        ; so that no wipe shows the key's number of ones
+        TFR   k, u
+.endif
         MUL   u, x, pz
-        XOR   u, u, px
-        MUL   w, x, za
-        XOR   xa, xa, w     ; zero if (k + 1)P = P
-        MUL   xd, u, xa
+        XOR   u, u, px      ; zero if kP has the x of P
+.if check_result
+; Its y then depends only on whether (k + 1)P is infinity. So a finite one must be 2P.
+        XOR   c, c, x
+        ROTL  c, c
+        ROTL  c, c
+        MUL   c, c, qz
+        MUL   w, x, qx
+        MUL   w, w, x
+        XOR   c, c, w
+        XOR   w, w, w
+        TFR   u, u
+        SELC  c, c, w
+        TFR   qz, qz
+        SELC  c, w, c
+        STAT  fault, nonzero
+.endif
+        MUL   w, x, qz
+        XOR   qx, qx, w     ; zero if (k + 1)P = P
+        MUL   xd, u, qx
         ROTL  t, x
         XOR   t, t, y
-        MUL   zd, pz, za
+        MUL   zd, pz, qz
         MUL   t, t, zd
         XOR   xd, xd, t     ; N
         MUL   u, u, w       ; e
@@ -95,7 +163,7 @@ recover:
         XOR   u, u, x       ; x of kP
         XOR   xd, xd, y
         XOR   t, xd, x      ; if (k + 1)P is infinity, then kP = -P
-        TFR   za, za
+        TFR   qz, qz
         SELC  xd, t, xd     ; y of kP
 
 .if check_result
@@ -103,10 +171,10 @@ recover:
         MUL   w, u, pz
         XOR   w, w, px
         TFR   pz, pz
-        SELC  w, xa, w
+        SELC  w, qx, w
         STAT  fault, nonzero
         TFR   pz, pz
-        SELC  w, za, pz
+        SELC  w, qz, pz
         STAT  fault, zero
         CONST t, sqrt_a
         MUL   t, t, u
