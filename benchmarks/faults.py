@@ -42,6 +42,7 @@ class Tally:
             self.causes[re.sub(r"\\| |\[\d+\]", "", fault.victim.name)] += 1
 
 
+Run = tuple[cases.Case, Fault]
 Campaign = dict[str, Tally]  # by the kind of fault
 
 
@@ -81,24 +82,36 @@ def on_operation(folder: Folder, runs: int, operation: Operation = MULTIPLY) -> 
     return (_at_ports if folder.core else _over_the_bus)(folder, runs, operation)
 
 
-def _at_ports(folder: Folder, runs: int, operation: Operation) -> Campaign:
-    (on,), random = folder.curves, Random(1)
-    next_case, tallies = _requests(on, operation, random), {kind: Tally() for kind in KINDS}
+@contextmanager
+def faulty_ports(folder: Folder) -> Iterator[tuple[Callable[[Sequence[Run]], Tally], list[Victim]]]:
+    """A function that makes runs on a core with ports, and the registers that it can upset."""
     with tempfile.TemporaryDirectory() as scratch:
         faulty, victims = injection.faulty_core(folder, Path(scratch))
-        for kind, tally in tallies.items():
-            planned, sent = [], []
-            for _ in range(runs):
-                case = next_case()
-                fault = injection.draw(kind, victims, case.request.latency, random)
-                planned.append((case, fault))
+
+        def make_runs(runs: Sequence[Run]) -> Tally:
+            sent, tally = [], Tally()
+            for case, fault in runs:
                 request = replace(case.request, more={**case.request.more, **fault.port_values()})
                 # A reset follows each run, so that no fault outlives its own.
                 sent += [request, replace(request, gap=0, reset_at=1)]
             replies = list(Simulation(faulty)._run(sent))[::2]
-            for (case, fault), reply in zip(planned, replies, strict=True):
+            for (case, fault), reply in zip(runs, replies, strict=True):
                 tally.add(fault, _outcome(case, reply))
-    return tallies
+            return tally
+
+        yield make_runs, victims
+
+
+def _at_ports(folder: Folder, runs: int, operation: Operation) -> Campaign:
+    (on,), random = folder.curves, Random(1)
+    next_case = _requests(on, operation, random)
+    with faulty_ports(folder) as (make_runs, victims):
+
+        def draw(kind: str) -> Run:
+            case = next_case()
+            return case, injection.draw(kind, victims, case.request.latency, random)
+
+        return {kind: make_runs([draw(kind) for _ in range(runs)]) for kind in KINDS}
 
 
 @contextmanager

@@ -23,7 +23,8 @@ def with_wipe(machine: Machine) -> tuple[Machine, tuple[Step, ...]]:
     for multiplier in machine.of_kind(parts.Multiplier):
         for operand in (nodes[name] for name in multiplier.sources if multiplier.unit.latency):
             cleared = [s for s in operand.sources if isinstance(nodes[s], parts.Register)]
-            if cleared:
+            # A register is cleared only by the first of these cycles, so a zero is better.
+            if cleared and "zero" not in operand.sources:
                 settings[operand.name] = cleared[0]
             else:
                 nodes.setdefault("zero", parts.Constant("zero"))

@@ -28,12 +28,10 @@ module bincurve_digits #(
   localparam int DIGITS = (M + DIGIT - 1) / DIGIT;
   localparam int PADDING = DIGIT * DIGITS - M;
   localparam int INDEX_W = DIGITS > 1 ? $clog2(DIGITS) : 1;
-  localparam logic [M-1:0] MARK = CHECKED ? M'(2) : '0;
-  localparam logic [DIGIT-1:0] DIGIT_MARK = CHECKED ? DIGIT'(2) : '0;
 
   logic [DIGIT*DIGITS-1:0] digits;
-  logic [DIGIT-1:0] digit, digit_q;
-  logic [M-1:0] a_q;
+  logic [DIGIT-1:0] digit;
+  logic [M-1:0] a;
   // The index's complement, since a counter that falls costs an inverter a bit.
   logic [INDEX_W-1:0] index_nq, index_nd;
   logic [3:0] flags_d;
@@ -67,10 +65,14 @@ module bincurve_digits #(
   always_ff @(posedge clk_i) begin
     {fetching_q, more_o, last_o, nonzero_q} <= flags_d;
     if (start_i || fetching_q) index_nq <= index_nd;
-    if (wipe_i) a_q <= MARK;
-    else if (start_i) a_q <= a_i ^ MARK;
-    digit_q <= fetching_q ? digit ^ DIGIT_MARK : DIGIT_MARK;
   end
+
+  bincurve_marked_register #(.M(M), .MARKED(CHECKED)) u_a (
+      .clk_i, .clear_i(wipe_i), .load_i(start_i), .d_i(a_i), .q_o(a)
+  );
+  bincurve_marked_register #(.M(DIGIT), .MARKED(CHECKED)) u_held_digit (
+      .clk_i, .clear_i(!fetching_q), .load_i(1'b1), .d_i(digit), .q_o(digit_o)
+  );
 
   bincurve_twin #(.W(4), .ENABLED(CHECKED)) u_flags_twin (
       .clk_i,
@@ -90,9 +92,8 @@ module bincurve_digits #(
   );
 
   assign upset_o = upsets[0] || (fetching_q && upsets[1]);
-  assign digit_o = digit_q ^ DIGIT_MARK;
   assign all_zero_o = !nonzero_q && digit_o == '0;
-  assign digits = {{PADDING{1'b0}}, a_q ^ MARK};
+  assign digits = {{PADDING{1'b0}}, a};
 
   genvar low;
   generate

@@ -2,7 +2,7 @@
 // The stages stand in the middle (1), on the operands (2) and on the product (3). The middle is
 // after the tiles, or before Karatsuba's last LATE_JOINS levels.
 // REPLICAS moves a_i's stage into the segments of a schoolbook multiplier, and SPLITS_FIRST puts
-// Karatsuba's first split ahead of the operands' stage. With MARKED, see marked_register.sv.
+// Karatsuba's first split ahead of the operands' stage. With MARKED, see mark.sv.
 module bincurve_mul_parallel #(
     parameter int M = 4,
     parameter int FIELDS = 1,
@@ -23,15 +23,14 @@ module bincurve_mul_parallel #(
     output logic [     M-1:0] p_o
 );
   localparam bit ON_OPERANDS = STAGES >= 2 && !SPLITS_FIRST;
-  localparam logic [M-1:0] MARK = MARKED ? M'(2) : '0;
 
   logic [M-1:0] a, b, reduced;
   logic [2*M-2:0] poly;
 
-  bincurve_stage #(.W(M), .REGISTERED(ON_OPERANDS && !REPLICAS), .INVERTED(MARK)) u_a (
+  bincurve_stage #(.W(M), .REGISTERED(ON_OPERANDS && !REPLICAS), .MARKED(MARKED)) u_a (
       .clk_i, .d_i(a_i), .q_o(a)
   );
-  bincurve_stage #(.W(M), .REGISTERED(ON_OPERANDS), .INVERTED(MARK)) u_b (.clk_i, .d_i(b_i), .q_o(b));
+  bincurve_stage #(.W(M), .REGISTERED(ON_OPERANDS), .MARKED(MARKED)) u_b (.clk_i, .d_i(b_i), .q_o(b));
 
   generate
     if (KARATSUBA) begin : g_karatsuba
@@ -57,7 +56,7 @@ module bincurve_mul_parallel #(
   bincurve_reduce #(.W(2 * M - 1), .M(M), .FIELDS(FIELDS), .POLYS(POLYS)) u_reduce (
       .field_i, .poly_i(poly), .element_o(reduced)
   );
-  bincurve_stage #(.W(M), .REGISTERED(STAGES >= 3), .INVERTED(MARK)) u_p (
+  bincurve_stage #(.W(M), .REGISTERED(STAGES >= 3), .MARKED(MARKED)) u_p (
       .clk_i, .d_i(reduced), .q_o(p_o)
   );
 endmodule

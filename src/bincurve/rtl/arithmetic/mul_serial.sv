@@ -4,8 +4,8 @@
 // after start_i, or n + 3 with SUBWORDS above 0, and is zero in every other cycle.
 // With OTHER, other_i takes other_a_i for a_i. preset_i takes PRESET for b_i, which costs no
 // logic: it is the value to which that register is wiped.
-// If CHECKED, no upset turns a product into zero unseen: the registers for elements store a bit
-// inverted (see marked_register.sv), and those for timing have twins.
+// If CHECKED, no upset turns a product into zero unseen: the registers for elements are marked
+// (see mark.sv), and those for timing have twins.
 module bincurve_mul_serial #(
     parameter int M = 4,
     parameter int FIELDS = 1,
@@ -33,10 +33,10 @@ module bincurve_mul_serial #(
     output logic              a_zero_o,   // with the product: its first operand was zero
     output logic              upset_o
 );
-  localparam logic [M-1:0] MARK = CHECKED ? M'(2) : '0;
+  localparam logic [M-1:0] STORED_PRESET = CHECKED && !PRESET[0] ? PRESET ^ M'(2) : PRESET;
   localparam bit PIPELINED = SUBWORDS > 0;
 
-  logic [M-1:0] b_q, sum_q, sum_d, product_q;
+  logic [M-1:0] b_d, b_q, b, sum_q, sum_d;
   logic [DIGIT-1:0] digit;
   logic [M+DIGIT-2:0] partial;
   logic [2:0] flags, upsets;
@@ -52,14 +52,17 @@ module bincurve_mul_serial #(
 
   always_ff @(posedge clk_i) begin
     load_b_q <= start_i && !rst_i;
-    if (wipe_i || (load_b_q && preset_i)) b_q <= PRESET ^ MARK;
-    else if (load_b_q) b_q <= b_i ^ MARK;
+    if (wipe_i || (load_b_q && preset_i)) b_q <= STORED_PRESET;
+    else if (load_b_q) b_q <= b_d;
   end
+
+  bincurve_mark #(.W(M), .ENABLED(CHECKED)) u_b_in (.d_i(b_i), .d_o(b_d));
+  bincurve_mark #(.W(M), .ENABLED(CHECKED)) u_b_out (.d_i(b_q), .d_o(b));
 
   bincurve_digit_product #(
       .W(M), .DIGIT(DIGIT), .SUBWORDS(SUBWORDS), .KARATSUBA(KARATSUBA), .TILE(TILE), .ROWS(ROWS)
   ) u_partial (
-      .clk_i, .a_i(b_q ^ MARK), .digit_i(digit), .p_o(partial)
+      .clk_i, .a_i(b), .digit_i(digit), .p_o(partial)
   );
 
   assign flags = {digits_zero, rst_i ? 2'b00 : {digit_more, digit_last}};
@@ -72,11 +75,12 @@ module bincurve_mul_serial #(
   // The last sum goes to p_o, which leaves sum_q clear for the next product at no cost in logic.
   always_ff @(posedge clk_i) begin
     sum_q <= more ? sum_d : '0;
-    product_q <= last ? sum_d ^ MARK : MARK;
     a_zero_o <= zero;
   end
 
-  assign p_o = product_q ^ MARK;
+  bincurve_marked_register #(.M(M), .MARKED(CHECKED)) u_product (
+      .clk_i, .clear_i(!last), .load_i(1'b1), .d_i(sum_d), .q_o(p_o)
+  );
 
   bincurve_twin #(.W(3), .ENABLED(CHECKED && PIPELINED)) u_flags_twin (
       .clk_i, .clear_i(1'b0), .load_i(1'b1), .d_i(flags), .q_i({zero, more, last}), .differs_o(upsets[1])

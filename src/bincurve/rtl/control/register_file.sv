@@ -4,7 +4,7 @@ module bincurve_register_file #(
     parameter int M = 4,
     parameter int WORDS = 2,
     parameter int PORTS = 1,
-    parameter bit MARKED = 1'b0,  // see marked_register.sv
+    parameter bit MARKED = 1'b0,  // see mark.sv
     parameter int ADDRESS_W = $clog2(WORDS)
 ) (
     input  wire                        clk_i,
@@ -14,18 +14,23 @@ module bincurve_register_file #(
     input  wire  [PORTS*ADDRESS_W-1:0] read_addresses_i,
     output logic [        PORTS*M-1:0] read_data_o
 );
-  localparam logic [M-1:0] MARK = MARKED ? M'(2) : '0;
-
   logic [M-1:0] words[WORDS];
+  logic [M-1:0] written;
+
+  bincurve_mark #(.W(M), .ENABLED(MARKED)) u_in (.d_i(write_data_i), .d_o(written));
 
   always_ff @(posedge clk_i) begin
-    if (write_i) words[write_address_i] <= write_data_i ^ MARK;
+    if (write_i) words[write_address_i] <= written;
   end
 
   genvar port;
   generate
     for (port = 0; port < PORTS; port++) begin : g_port
-      assign read_data_o[M*port+:M] = words[read_addresses_i[ADDRESS_W*port+:ADDRESS_W]] ^ MARK;
+      logic [M-1:0] read;
+
+      assign read = words[read_addresses_i[ADDRESS_W*port+:ADDRESS_W]];
+
+      bincurve_mark #(.W(M), .ENABLED(MARKED)) u_out (.d_i(read), .d_o(read_data_o[M*port+:M]));
     end
   endgenerate
 endmodule

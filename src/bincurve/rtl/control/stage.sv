@@ -2,7 +2,7 @@
 module bincurve_stage #(
     parameter int W = 1,
     parameter bit REGISTERED = 1'b1,
-    parameter logic [W-1:0] INVERTED = '0  // the bits that the register stores inverted
+    parameter bit MARKED = 1'b0  // see mark.sv
 ) (
     input  wire          clk_i,
     input  wire  [W-1:0] d_i,
@@ -10,10 +10,12 @@ module bincurve_stage #(
 );
   generate
     if (REGISTERED) begin : g_register
-      logic [W-1:0] stored_q;
+      logic [W-1:0] stored_d, stored_q;
 
-      always_ff @(posedge clk_i) stored_q <= d_i ^ INVERTED;
-      assign q_o = stored_q ^ INVERTED;
+      bincurve_mark #(.W(W), .ENABLED(MARKED)) u_in (.d_i, .d_o(stored_d));
+      bincurve_mark #(.W(W), .ENABLED(MARKED)) u_out (.d_i(stored_q), .d_o(q_o));
+
+      always_ff @(posedge clk_i) stored_q <= stored_d;
     end else begin : g_wires
       logic unused_clk;
 
