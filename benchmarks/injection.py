@@ -12,7 +12,7 @@ from bincurve.tools import yosys
 
 KINDS = ("flip", "zero")
 
-_WHOLE = 0xFFFF  # in place of a bit's number
+WHOLE = 0xFFFF  # in place of a bit's number
 # A top takes its orders from writes to these addresses, which the register map does not use.
 _WHERE_ADDRESS, _WHEN_ADDRESS = 0x0F0, 0x0F4
 _ORDER_PORTS = {"fault_where_i": 32, "fault_when_i": 32}
@@ -46,7 +46,7 @@ def draw(kind: str, victims: list[Victim], cycles: int, random: Random) -> Fault
     """A flip hits every bit alike, and a zeroing every register or word."""
     widths = [victim.width for victim in victims]
     (victim,) = random.choices(victims, widths if kind == "flip" else None)
-    bit = random.randrange(victim.width) if kind == "flip" else _WHOLE
+    bit = random.randrange(victim.width) if kind == "flip" else WHOLE
     return Fault(victim, bit, random.randint(1, cycles))
 
 
@@ -73,7 +73,7 @@ def _victims(text: str) -> list[Victim]:
 def _upsetting(victims: list[Victim]) -> str:
     """It acts just after a clock edge, so the register is wrong for all of that cycle."""
     arms = "".join(
-        f"      {number}: {name} <= fault_where[15:0] == {_WHOLE} ? '0"
+        f"      {number}: {name} <= fault_where[15:0] == {WHOLE} ? '0"
         f" : {name} ^ {width}'d1 << fault_where[15:0];\n"
         for number, name, width in victims
     )

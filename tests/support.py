@@ -139,7 +139,7 @@ def slang_diagnostics(sources):
 
 
 def assert_plain_subset(text):
-    """What Libero, Quartus Standard and Icarus 11 are reported to need, and Vivado's attributes."""
+    """What Libero, Quartus Standard and Icarus 11 are reported to need, and known attributes."""
     code = re.sub(r"//.*", "", text)
     (module,) = re.findall(r"^module (\w+)", code, re.M)
     assert len(re.findall(rf"\b{module}\b", code)) == 1, "it instantiates itself"
@@ -149,7 +149,8 @@ def assert_plain_subset(text):
     attributes = set(re.findall(r"\(\* (.*) \*\)", code))
     assert attributes <= {
         'keep_hierarchy = "yes"',
-        'dont_touch = "yes", keep_hierarchy = "yes"',
+        'dont_touch = "yes", keep_hierarchy = "yes", syn_hier = "hard", syn_preserve = 1',
+        "preserve, dont_merge, syn_preserve = 1",
         'ram_style = "block"',
         'rom_style = "block"',
         "no_rw_check",

@@ -10,12 +10,12 @@ from driving import Device, device_of
 from support import edit, slow
 
 import bincurve
-from benchmarks.jobs import curve_for
+from benchmarks.jobs import KOBLITZ_41, curve_for
 from bincurve.formats import manifest
 from bincurve.interface import registers as regmap
 from bincurve.interface.calls import Returned
+from bincurve.interface.operations import BASE, MULTIPLY, SCALAR_MAC
 from bincurve.interface.operations import SCALAR_DIVIDE as DIVIDE
-from bincurve.interface.operations import SCALAR_MAC
 from bincurve.simulation import bus, driver
 
 WATCHER = Path(__file__).parent / "native/watch_secrets.c"
@@ -113,23 +113,11 @@ def test_those_checks_find_a_branch_and_a_copy(generate, tmp_path, monkeypatch):
 def test_the_core_never_sees_a_short_secret(generate, monkeypatch):
     curve = bincurve.curve("sect131r1")
     with device_of(generate(curve, "word-serial", digit=16, bus="apb")) as call:
-        write, scalar, seen = call.running.bus.write, {}, []
-
-        def spy(address, data):
-            if address in regmap.K.addresses:
-                scalar[address - regmap.K.offset] = data
-            if (address, data) == (regmap.COMMAND.offset, 1):
-                seen.append(sum(word << 8 * offset for offset, word in scalar.items()))
-            return write(address, data)
-
-        monkeypatch.setattr(call.running.bus, "write", spy)
         for secret in (1, 1 << 64, curve.n - 1):
-            call("public_key", secret)
-            call("ecdh", secret, curve._base_point)
-            call("ecdsa_sign_with_nonce", 5, DIGEST, secret)
-            padded = [k for k in seen if k != curve.n]
+            requests = [("public_key", secret), ("ecdh", secret, curve._base_point)]
+            requests.append(("ecdsa_sign_with_nonce", 5, DIGEST, secret))
+            padded = [k for _, k in scalars_given(call, monkeypatch, *requests) if k != curve.n]
             assert padded == 3 * [max(range(secret, 1 << curve.m, curve.n))]
-            seen.clear()
 
 
 def readable_numbers(call, monkeypatch, *request):
@@ -240,3 +228,37 @@ def test_no_signature_after_a_fault(scheme, cores, monkeypatch):
             for kind in ("status", "reset", *(["residue"] if command > 5 else [])):
                 commands.clear()
                 assert call(*request) == Returned.FAULT, (command, kind)
+
+
+def scalars_given(call, monkeypatch, *requests):
+    """The command and the scalar of each multiplication."""
+    write, words, given = call.running.bus.write, {}, []
+
+    def spy(address, data):
+        if address in regmap.K.addresses:
+            words[address - regmap.K.offset] = data
+        if address == regmap.COMMAND.offset and data in (MULTIPLY.command, BASE.command):
+            given.append((data, sum(word << 8 * offset for offset, word in words.items())))
+        return write(address, data)
+
+    monkeypatch.setattr(call.running.bus, "write", spy)
+    assert all(isinstance(call(*request), bytes) for request in requests)
+    return given
+
+
+def test_the_tau_adic_method_gets_the_same_low_bits_for_every_key(generate, monkeypatch):
+    curve, keys = curve_for(KOBLITZ_41), range(0x12340, 0x12348)
+    with device_of(generate(curve, "fast", method="tau", bus="apb")) as call:
+        given = scalars_given(call, monkeypatch, *(("public_key", d) for d in keys))
+    assert [(k % 4, k % curve.n) for _, k in given] == [(1, d) for d in keys]
+
+
+def test_a_serial_multipliers_comb_gets_no_secret(generate, monkeypatch):
+    path = generate(curve_for(41), "balanced", operations="base", table=8, bus="apb")
+    with device_of(path) as call:
+        key, signature = call("public_key_dstu", 5), call("dstu_sign", 5, DIGEST)
+        requests = [("public_key", 5), ("dstu_sign", 5, DIGEST)]
+        given = scalars_given(call, monkeypatch, *requests, ("dstu_verify", key, DIGEST, signature))
+    commands = [command for command, _ in given]
+    assert commands[:2] == 2 * [MULTIPLY.command]
+    assert BASE.command in commands[2:]

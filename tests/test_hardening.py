@@ -3,11 +3,15 @@
 import re
 
 import pytest
-from support import WITH_PORTS, slow, small_curve
+from support import TOY, WITH_PORTS, slow, small_curve
 
+import bincurve
+from bincurve.catalogue.options import PROTECTIONS
 from bincurve.formats import manifest
+from bincurve.proofs.subject import Subject
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.requests import Request
+from bincurve.tools import yosys
 
 CURVE = small_curve((11, 2, 0), 1, 0x2B)
 # On so small a field, only a narrow digit gives `small` the datapath that it has on a real one.
@@ -53,3 +57,48 @@ def test_entropy_changes_the_path_but_not_the_result(preset, generate, tmp_path)
         CURVE._group.multiply(0x5A3, CURVE._base_point)
     }
     assert len(runs[0][2] - runs[1][2]) > 100
+
+
+def test_the_defaults(generate):
+    def protections(preset, **options):
+        chosen = manifest.load(generate(TOY, preset, **options)).options
+        return {chosen[option] for option in PROTECTIONS}
+
+    assert protections("small") == protections("tiny") == protections("hpecc", bus="apb") == {True}
+    assert protections("hpecc") == protections("pdpa") == {False}
+    assert protections("pdpa", bus="apb", randomize=False) == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("preset", "options", "advice"),
+    [
+        ("pdpa", {}, "set randomize=false"),
+        ("pdpa", {"affine": False, "randomize": False}, "set check-result=false"),
+        ("microcoded", {"program": "affine"}, "set check-result=false and randomize=false"),
+    ],
+)
+def test_on_a_bus_a_protection_is_dropped_only_by_name(preset, options, advice):
+    with pytest.raises(bincurve.BincurveError, match=advice):
+        bincurve.Design(TOY, preset, bus="apb", **options)
+
+
+def flip_flops(path, kept_modules):
+    """After a synthesis that flattens all other modules, and then merges equal registers."""
+    folder = manifest.load(path)
+    subject = Subject(folder)
+    script = [*subject.elaborate(folder.top), "setattr -mod -unset keep_hierarchy"]
+    script += [f"setattr -mod -set keep_hierarchy 1 {kept_modules}"] if kept_modules else []
+    script += ["flatten", "opt", "simplemap t:$*dff*", "opt_merge", *yosys.FLATTEN_ALL]
+    log = subject.run([*script, "select -count t:$_*DFF*"], []) / "log"
+    return int(re.findall(r"(\d+) objects", log.read_text())[-1])
+
+
+@pytest.mark.parametrize(("preset", "options"), [("tiny", {}), ("small", {"bus": "apb"})])
+def test_each_tool_is_told_to_keep_every_twin(preset, options, generate):
+    """No vendor's tool is at hand, so Yosys stands in for one that heeds only its own attribute."""
+    path = generate(TOY, preset, **options)
+    assert flip_flops(path, None) + 50 < flip_flops(path, "A:syn_preserve")
+    assert flip_flops(path, "A:syn_preserve") == flip_flops(path, "*twin*")
+    text = (path / "rtl/bincurve_twin_copy.sv").read_text()
+    for directive in ("preserve, dont_merge", "set_register_merging", "set_ungroup", "dont_touch"):
+        assert directive in text.partition("(*")[2]

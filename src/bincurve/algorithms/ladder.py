@@ -74,7 +74,7 @@ def result_checks(
     input's own x, its y depends only on whether (k + 1)P is infinity, so a finite one must be 2P.
     """
     # The x of 2P is (x + c)^4 / x^2.
-    not_twice_p = x * (x * q.x) + (x + fourth_root_of_b).square(2) * q.z
+    not_twice_p = x.square() * q.x + (x + fourth_root_of_b).square(2) * q.z
     flags = {
         "next_is_p": q.x + x * q.z,
         "same_x_as_p": x * p.z + p.x,

@@ -17,7 +17,13 @@ module bincurve_twin #(
 );
   generate
     if (ENABLED) begin : g_enabled
+      // A six-input LUT compares this many pairs of bits. The edge below makes the mapper do so.
+      localparam int PAIRS = BALANCED ? 2 : 3;
+      localparam int LUTS = (W + PAIRS - 1) / PAIRS;
+
       logic [W-1:0] copy;
+      logic [PAIRS*LUTS-1:0] differences;
+      logic [LUTS-1:0] folded, compared;
 
       if (BALANCED) begin : g_balanced
         logic [W-1:0] stored;
@@ -32,9 +38,22 @@ module bincurve_twin #(
         bincurve_twin_copy #(.W(W), .CLEARED(CLEARED)) u_copy (.clk_i, .clear_i, .load_i, .d_i, .q_o(copy));
       end
 
+      assign differences = (PAIRS * LUTS)'({1'b0, copy ^ q_i});
+
+      always_comb begin
+        folded = '0;
+        for (int pair = 0; pair < PAIRS; pair++) folded = folded | differences[LUTS*pair+:LUTS];
+      end
+
+      if (LUTS > 6) begin : g_wide
+        bincurve_lut_edge #(.W(LUTS)) u_edge (.d_i(folded), .d_o(compared));
+      end else begin : g_narrow
+        assign compared = folded;
+      end
+
       // As an `if`, so that in simulation two registers that are both still X do not differ.
       always_comb begin
-        if (copy != q_i) differs_o = 1'b1;
+        if (compared != '0) differs_o = 1'b1;
         else differs_o = 1'b0;
       end
     end else begin : g_disabled
