@@ -25,7 +25,7 @@ Figures = dict[str, Any]
 
 FAULT_RUNS = 10_000
 MUTANTS = 50
-TRACES = 400
+TRACES = 3000
 
 
 def simulated_cycles(spec: Spec, k: int) -> int:

@@ -64,7 +64,7 @@ TINY = [
 RIVALS = [("fast", "hpecc", 0.8), ("balanced", "word-serial", 0.8), ("small", "bit-serial", 0.35)]
 ROUTED = [Job(preset, target="ecp5") for pair in RIVALS for preset in pair[:2]]
 ROUTED += [Job("microcoded", target="ecp5"), Job("small", target="ice40")]
-ROUTED += [Job("fast", options="stages=3", target="ecp5")]
+ROUTED += [Job("fast", options="stages=3 randomize=false", target="ecp5")]
 # What an option does to the clock: a core with it, the core without, and the least ratio.
 CLOCKS = [
     (
@@ -230,10 +230,8 @@ MUTATED = [
 ]
 LEAKAGE_DEGREE = 79
 TRACED = [
-    Job(preset, LEAKAGE_DEGREE, options)
-    for preset in PRESETS
-    for options in ("", "randomize=true")
-    if not (options and preset == "pdpa")
+    *(Job(preset, LEAKAGE_DEGREE) for preset in PRESETS),
+    *(Job(preset, LEAKAGE_DEGREE, "randomize=false") for preset in ("tiny", *TUNED)),
 ]
 SYSTEMS = [
     Job("balanced", "sect163k1", "operations=none"),

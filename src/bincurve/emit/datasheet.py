@@ -22,7 +22,6 @@ def datasheet(spec: Spec) -> str:
         regmap=regmap,
         bus=BUSES[spec.bus] if spec.bus else None,
         weaknesses=weaknesses,
-        hides_length=all(map(spec.core.key_offset, range(len(spec.curves)))),
         estimate=int(float(f"{estimated_area(spec.core):.2g}")),
         waveform=waveform(spec.bus) if spec.bus else None,
         core=spec.core,
