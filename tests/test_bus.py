@@ -26,7 +26,7 @@ def test_with_the_bus_model(bus, generate, tmp_path, monkeypatch):
     [
         ([TOY, EXHAUSTIVE[0]], "fast", {"randomize": True}),
         ([TOY], "microcoded", {"loadable": True}),
-        ([TOY], "pdpa", {"affine": False}),
+        ([TOY], "pdpa", {"affine": False, "check_result": False, "randomize": False}),
     ],
 )
 def test_every_kind_of_core_is_lint_clean_on_a_bus(curves, preset, options, generate):

@@ -188,7 +188,8 @@ def test_the_unit_mod_n_gets_only_blinded_operands(cores, monkeypatch):
 
 def test_a_core_that_cannot_check_its_key_is_asked_twice(generate, monkeypatch):
     with device_of(generate(curve_for(41), "microcoded", ways=8, bus="apb")) as call:
-        write, flips = call.running.bus.write, [4]
+        # The driver writes a mask to K first, and then the key.
+        write, flips = call.running.bus.write, [4, 0]
 
         def faulty(address, data):
             is_struck = address == regmap.K.offset and flips

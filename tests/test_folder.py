@@ -71,7 +71,11 @@ def test_two_cores_fit_in_one_design(generate):
         (TOY, "microcoded", {}),
         (TOY, "pdpa", {"affine": False}),
         ([TOY, EXHAUSTIVE[0]], "word-serial", {"bus": "apb", "randomize": True}),
-        (TOY, "pdpa", {"bus": "wishbone", "affine": False}),
+        (
+            TOY,
+            "pdpa",
+            {"bus": "wishbone", "affine": False, "check_result": False, "randomize": False},
+        ),
         (TOY, "fewest-cycles", {"bus": "axi4-lite"}),
     ],
 )

@@ -13,6 +13,7 @@ from systemrdl import RDLCompiler
 import bincurve
 from benchmarks.jobs import LIBERTY
 from bincurve.formats import manifest
+from bincurve.interface import registers as regmap
 from bincurve.litex import add_core
 from bincurve.proofs.subject import Subject
 from bincurve.simulation import bus
@@ -72,7 +73,8 @@ def test_systemrdl(name, generate, tmp_path):
             refused = top.write(register.address_offset, 0xFF if is_command else 0).refused
             assert refused == (not register.has_sw_writable), register.get_path()
         starts = {address for address in range(0, 0xA80, 4) if not top.read(address).refused}
-        assert {a for a in starts if a < 0x100 or a % 0x80 == 0} == set(offsets.values())
+        holes = set(range(0, regmap.READABLE_HOLES_END, 4))
+        assert {a for a in starts if a < 0x100 or a % 0x80 == 0} == {*offsets.values(), *holes}
 
 
 def rtl_ports(folder):

@@ -49,7 +49,8 @@ def test_a_planted_leak_is_counted_named_and_read(generate):
         traces = [record(Request(on, each, on.domain.base)) for each in (0, k)]
     counts = np.frombuffer(traces[1], np.uint16).reshape(-1, len(switching.registers))
     walked_ones = (k + on.key_offset).bit_count() - 1
-    assert counts[:, switching.registers.index("spy_q")].sum() == walked_ones * 400
+    # In the first cycle the spy is cleared of what the request before left in it.
+    assert counts[1:, switching.registers.index("spy_q")].sum() == walked_ones * 400
     assert len(counts) == on.cycles + 1
 
 

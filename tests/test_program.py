@@ -21,8 +21,22 @@ def core(curve, preset="fast", **options):
     [(1, 1, 6, 5), (1, 2, 6, 5), (1, 3, 6, 6), (2, 1, 3, 3), (3, 1, 2, 2), (2, 2, 4, 4)],
 )
 def test_rounds_are_as_short_as_is_possible(multipliers, stages, general, koblitz):
-    options = {"multipliers": multipliers, "stages": stages}
+    options = {"multipliers": multipliers, "stages": stages, "randomize": False}
     assert [core(c, **options)[1].cycles_per_bit for c in ("B-163", "K-163")] == [general, koblitz]
+
+
+@pytest.mark.parametrize(
+    ("curves", "preset", "options", "rounds"),
+    [
+        ("K-163", "fast", {}, [5]),
+        ("B-163", "word-serial", {"digit": 24, "randomize": True}, [42]),
+        (["K-163", "K-283"], "word-serial", {"digit": 24, "randomize": True}, [35, 60]),
+        ("K-163", "bit-serial", {"digit": 24, "check_result": True}, [35]),
+    ],
+)
+def test_the_protections_leave_the_multiplier_always_busy(curves, preset, options, rounds):
+    plan = bincurve.Design(curves, preset, **options)._spec.core.plan
+    assert [entry.program.cycles_per_bit for entry in plan.entries] == rounds
 
 
 @pytest.mark.parametrize(
@@ -32,7 +46,7 @@ def test_rounds_are_as_short_as_is_possible(multipliers, stages, general, koblit
         ("fast", {"stages": 9}, "takes 0 to 3"),
         ("fast", {"digit": 4}, "has no option 'digit'"),
         ("fast", {"powers": 1}, "no place for matrices"),
-        ("pdpa", {"affine": False, "check_result": True}, "needs affine=true"),
+        ("pdpa", {"affine": False, "check_result": True}, "need affine=true"),
         ("word-serial", {"digit": 2, "subwords": 3}, "only 2 bits"),
         ("fast", {"name": "a b"}, "cannot begin a module's name"),
         ("fast", {"fabric": "lut5"}, "no fabric"),

@@ -109,7 +109,6 @@ def test_nist_vectors(preset, curve, options, generate, nist_files):
     [
         ("fast", "B-163", BASE, 420),
         ("fastest", "B-163", BASE, 125),
-        ("fast", "dstu257pb", BASE, 580),
         slow("small", "B-163", BASE, 11_000),
         ("fast", "K-163", MULTIPLY, 640),
         ("fastest", "K-163", MULTIPLY, 210),
@@ -119,6 +118,15 @@ def test_nist_vectors(preset, curve, options, generate, nist_files):
 def test_cycles(preset, curve, operation, limit):
     options = {"operations": "base"} if operation == BASE else {"method": "tau"}
     assert bincurve.Design(curve, preset, **options)._spec.core.cycles(operation) <= limit
+
+
+def test_randomize_costs_the_comb_one_scaling_of_its_first_point():
+    plain, masked = (
+        bincurve.Design("dstu257pb", operations="base", randomize=on)._spec.core.cycles(BASE)
+        for on in (False, True)
+    )
+    assert plain <= 580
+    assert masked == plain + 6
 
 
 @pytest.mark.parametrize("stages", [1, 2])
@@ -144,7 +152,7 @@ def test_steps_on_a_point_share_the_direct_datapaths_logic(options):
 
 
 def test_the_tau_adic_table_is_built_within_one_lut_ram():
-    design = bincurve.Design("K-163", "fast", method="tau", fabric="lut4")
+    design = bincurve.Design("K-163", "fast", method="tau", fabric="lut4", randomize=False)
     assert design._spec.core.plan.machine.words <= 16
 
 

@@ -134,7 +134,7 @@ class Host:
 @test
 async def multiplies_and_keeps_the_scalar_to_itself(dut):
     host = await Host.start(dut)
-    assert [await host.read(a) for a in (0, 4, 8, 12)] == [0x42435256, 1, 0x10071, 0x20]
+    assert [await host.read(a) for a in (0, 4, 8, 12)] == [0x42435256, 1, 0x10071, 0x24]
     await host.write(K, 0x1234)
     assert await host.number(K) == 0
     await host.write(IRQ_ENABLE, 1)
@@ -164,7 +164,7 @@ async def refuses_without_changing_anything(dut):
         (IRQ_ENABLE, 2),
     ):
         await host.refuses(address, value, RANGE)
-    for address in (0, STATUS, RESULT_X, CURVE_SELECT, ENTROPY, 0x2C, X + 128, 0xFFC):
+    for address in (0, STATUS, RESULT_X, CURVE_SELECT, RESULT_Z, 0x2C, X + 128, 0xFFC):
         await host.refuses(address, 0, UNMAPPED)
     for address in (RESULT_Z, 0x80, 0x800):
         assert await host.read(address, refused=True) == 0

@@ -192,10 +192,11 @@ def search(
         bus = [candidate.spec.bus] if candidate.spec.bus else []
         return json.dumps([VERSION, candidate.preset, candidate.spec.options, *bus])
 
+    measured = {_identity(stored): figures for stored, figures in store.everything()}
     waiting = {}
     for candidate in (c for c in found if c.spec):
         # What an earlier run measured stays, whatever the limits. Its failures get a retry.
-        if (figures := store.get(key(candidate))) and "error" not in figures:
+        if figures := measured.get(_identity(key(candidate))):
             candidate.status, candidate.reason, candidate.figures = "measured", "", figures
         elif not candidate.status:
             waiting[candidate.label] = candidate
@@ -212,13 +213,20 @@ def search(
         store.put(key(candidate), figures)
         candidate.reason, candidate.figures = figures.get("error", ""), figures
         candidate.status = "failed" if candidate.reason else "measured"
-    return found + list(_kept(store, {key(c) for c in found if c.spec}))
+    return found + list(_kept(store, {_identity(key(c)) for c in found if c.spec}))
+
+
+def _identity(key: str) -> str:
+    """The same for two keys of one design: an option that a key lacks is off."""
+    version, preset, options, *bus = json.loads(key)
+    turned_on = {name: value for name, value in options.items() if value is not False}
+    return json.dumps([version, preset, turned_on, *bus], sort_keys=True)
 
 
 def _kept(store: Store, current: Collection[str]) -> Iterator[Candidate]:
     """What the folder has from runs with other settings. It is listed, but not ranked."""
     for key, figures in store.everything():
-        if key not in current:
+        if _identity(key) not in current:
             version, preset, options, *bus = json.loads(key)
             reason = f"measured by bincurve {version} with other settings"
             settings = options | {"bus": bus[0]} if bus else options

@@ -20,7 +20,7 @@ from bincurve.machine.parts import Machine
 
 _WORDS = 16  # the depth of one LUT RAM on every supported FPGA
 _ROOMY_WORDS = 12  # with fewer, the constants cannot live in the register file
-_WORDS_TO_CHECK = 3
+_WORDS_TO_CHECK = 4
 _STAGE_ON_PRODUCT = 3
 _TABLE_POINTS, _SERIAL_TABLE_POINTS = 192, 128
 _SINGLE_PORT_INTERVAL = 8  # a product this slow leaves time for all its traffic on one port

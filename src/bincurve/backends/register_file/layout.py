@@ -12,7 +12,7 @@ from itertools import count
 
 from bincurve.backends.register_file import straight
 from bincurve.backends.register_file.allocate import Lifetime, allocate
-from bincurve.backends.register_file.leaks import claims_show_key
+from bincurve.backends.register_file.leaks import Progress, claims_show_key
 from bincurve.backends.register_file.loop import LoopSearch, Round, words_read
 from bincurve.backends.register_file.plan import Plan
 from bincurve.backends.register_file.router import Claim, Router
@@ -207,7 +207,9 @@ class LoopLayout(_Layout):
             self.router.written[graph.final(name)] = self.loop_start + round_.written[update]
         if plan.algorithm.hides_key:
             finals = {update: graph.final(name) for name, update in plan.algorithm.updates.items()}
-            self.router.objects = partial(claims_show_key, variables=finals, is_complete=True)
+            self.router.objects = partial(
+                claims_show_key, variables=finals, progress=Progress.COMPLETE
+            )
         self._finish(before, in_order)
 
     def _lay_rounds(self, start: int) -> bool:

@@ -1,6 +1,7 @@
 """Holds a register-file machine's claims to the rule of scheduled/leaks.py."""
 
 from collections.abc import Iterator, Mapping
+from enum import Enum, auto
 from itertools import pairwise
 
 from bincurve.backends.register_file.router import Claim, Router
@@ -9,13 +10,18 @@ from bincurve.ir.graph import Op, Value
 from bincurve.machine import parts
 
 
-def claims_show_key(router: Router, variables: Mapping[Value, Value], *, is_complete: bool) -> bool:
-    """Until a round `is_complete`, another product may come between two on a serial multiplier."""
+class Progress(Enum):
+    DRAFT = auto()  # a serial product's factors may still change places
+    PARTIAL = auto()  # more products may come between those that are placed
+    COMPLETE = auto()
+
+
+def claims_show_key(router: Router, variables: Mapping[Value, Value], progress: Progress) -> bool:
     successions = list(_register_loads(router))
     if not router.multiplier.unit.serial:
         successions += _pipelined_products(router)
-    elif is_complete:
-        successions += _serial_products(router)
+    elif progress is not Progress.DRAFT:
+        successions += _serial_products(router, is_complete=progress is Progress.COMPLETE)
     return any(shows_key(each, variables) for each in successions)
 
 
@@ -57,16 +63,22 @@ def _pipelined_products(router: Router) -> Iterator[Succession]:
                 yield Succession(factors(cycle), factors(neighbour), counts_shared=True)
 
 
-def _serial_products(router: Router) -> Iterator[Succession]:
+def _serial_products(router: Router, *, is_complete: bool) -> Iterator[Succession]:
     """Its registers hold their factors until the next product. The second comes a cycle late."""
     multiplier, period = router.multiplier, router.period
     first, second = multiplier.sources
     starts = [shown - multiplier.unit.latency for shown in router.products.values()]
-    if period:
+    if period and starts:
         starts = [start % period for start in starts]
         starts.append(min(starts) + period)
-    loads = [[_taken(router, first, s), _taken(router, second, s + 1)] for s in sorted(starts)]
     chosen = {claim.value for claim in _chosen_claims(router)}
-    for earlier, later in pairwise(loads):
+    for neighbours in pairwise(sorted(starts)):
+        has_room_between = neighbours[1] - neighbours[0] >= 2 * multiplier.unit.interval
+        if has_room_between and not is_complete:
+            continue
+        earlier, later = (
+            [_taken(router, first, start), _taken(router, second, start + 1)]
+            for start in neighbours
+        )
         if any(taken and taken.value in chosen for taken in (*earlier, *later)):
             yield Succession(earlier, later)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 
-from bincurve.backends.register_file.leaks import claims_show_key
+from bincurve.backends.register_file.leaks import Progress, claims_show_key
 from bincurve.backends.register_file.plan import Plan
 from bincurve.backends.register_file.router import Claim, Router
 from bincurve.ir.graph import KEY_CONDITIONS, Op, Value, ancestry
@@ -90,7 +90,7 @@ class LoopSearch:
             for cycle in islice(self._drafts(router, root, cycles), routes):
                 placed = True
                 self._record(router, root, cycle)
-                is_sound = self._fits(router) and not self._shows_key(router, is_complete=False)
+                is_sound = self._fits(router) and not self._shows_key(router, Progress.DRAFT)
                 if is_sound and (found := self._place(router, roots, done + 1)):
                     return found
                 router.written.pop(root)
@@ -146,9 +146,10 @@ class LoopSearch:
             self._record(router, root, draft.written[root])
 
         def route(done: int) -> Round | None:
-            if self._shows_key(router, is_complete=done == len(roots)):
+            is_complete = done == len(roots)
+            if self._shows_key(router, Progress.COMPLETE if is_complete else Progress.PARTIAL):
                 return None
-            if done == len(roots):
+            if is_complete:
                 return self._finish(router, roots)
             root = roots[done]
             for _ in router.store(root, draft.written[root], may_copy=root in self.plan.copies):
@@ -178,10 +179,10 @@ class LoopSearch:
             for moment, _ in spans
         )
 
-    def _shows_key(self, router: Router, *, is_complete: bool) -> bool:
+    def _shows_key(self, router: Router, progress: Progress) -> bool:
         if not self.plan.algorithm.hides_key:
             return False
-        return claims_show_key(router, self.variables, is_complete=is_complete)
+        return claims_show_key(router, self.variables, progress)
 
     def _finish(self, router: Router, roots: list[Value]) -> Round | None:
         assert router.period

@@ -33,7 +33,7 @@ module bincurve_mul_serial #(
     output logic              a_zero_o,   // with the product: its first operand was zero
     output logic              upset_o
 );
-  localparam logic [M-1:0] STORED_PRESET = CHECKED && !PRESET[0] ? PRESET ^ M'(2) : PRESET;
+  localparam logic [M-1:0] STORED_PRESET = CHECKED && !PRESET[0] ? PRESET ^ M'(2'b10) : PRESET;
   localparam bit PIPELINED = SUBWORDS > 0;
 
   logic [M-1:0] b_d, b_q, b, sum_q, sum_d;
@@ -78,7 +78,7 @@ module bincurve_mul_serial #(
     a_zero_o <= zero;
   end
 
-  bincurve_marked_register #(.M(M), .MARKED(CHECKED)) u_product (
+  bincurve_marked_register #(.M(M), .MARKED(CHECKED)) u_result (
       .clk_i, .clear_i(!last), .load_i(1'b1), .d_i(sum_d), .q_o(p_o)
   );
 

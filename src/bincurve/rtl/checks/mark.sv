@@ -11,5 +11,7 @@ module bincurve_mark #(
     input  wire  [W-1:0] d_i,
     output logic [W-1:0] d_o
 );
-  assign d_o = ENABLED ? d_i ^ W'({!d_i[0], 1'b0}) : d_i;
+  localparam logic [W-1:0] BIT_0 = 1;
+
+  assign d_o = ENABLED && !d_i[0] ? d_i ^ (BIT_0 << 1) : d_i;
 endmodule

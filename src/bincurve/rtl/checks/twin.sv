@@ -38,9 +38,9 @@ module bincurve_twin #(
         bincurve_twin_copy #(.W(W), .CLEARED(CLEARED)) u_copy (.clk_i, .clear_i, .load_i, .d_i, .q_o(copy));
       end
 
-      assign differences = (PAIRS * LUTS)'({1'b0, copy ^ q_i});
-
       always_comb begin
+        differences = '0;
+        differences[W-1:0] = copy ^ q_i;
         folded = '0;
         for (int pair = 0; pair < PAIRS; pair++) folded = folded | differences[LUTS*pair+:LUTS];
       end

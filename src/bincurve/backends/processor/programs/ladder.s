@@ -1,6 +1,12 @@
 ; The Montgomery ladder of Lopez and Dahab, right for every scalar and point.
 ; It runs all m rounds from (infinity, P), and never jumps on a secret.
 
+; Second uses of registers. They come first, since a trace shows the last name of each.
+.reg qx     r12     ; after the rounds
+.reg qz     r2
+.reg mark   r2      ; during the rounds, with randomize: a single bit
+.reg begun  r14     ; likewise: zero until the key's leading one has passed
+
 .reg x      r0
 .reg y      r1
 .reg scale  r2      ; the entropy, with randomize
@@ -16,10 +22,6 @@
 .reg rounds r12     ; a one for each round to come
 .reg key    r13
 .reg w      r14
-.reg qx     r12     ; after the rounds
-.reg qz     r2
-.reg mark   r2      ; during the rounds, with randomize: a single bit
-.reg begun  r14     ; likewise: zero until the key's leading one has passed
 
 ; P is on the curve if x(x^2 + y) + (sqrt(a) x + y + sqrt(b))^2 = 0.
         CONST t, sqrt_a
