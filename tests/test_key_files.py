@@ -1,10 +1,13 @@
 """Keys, certificates and parameters, as they are found in the field."""
 
 import json
+import re
+from itertools import pairwise
+from pathlib import Path
 
 import der_writer as der
 import pytest
-from support import openssl_key, tool
+from support import cli, openssl_key, tool
 
 import bincurve
 from bincurve.formats import operands
@@ -137,3 +140,101 @@ def test_parameters_in_a_normal_basis(name, saved):
         der.integer(curve.n),
     )
     assert bincurve.curve(saved(parameters)).name == name
+
+
+def test_the_containers_that_users_are_issued(shared_inputs, monkeypatch):
+    monkeypatch.chdir(shared_inputs / "containers")
+
+    def outcome(command):
+        words = command.split()
+        given = dict(pairwise(words))
+        curve = bincurve.curve(given["--curve"])
+        if "generate" in words:
+            return {"manifest.curves[0].name": curve.name}
+        point = given.get("--point") and operands.point(given["--point"], curve)
+        k = operands.scalar(given["--scalar"], curve)
+        x, y = curve._group.multiply(k, operands.checked(curve, k, point))
+        return {"x": f"{x:x}", "y": f"{y:x}"}
+
+    cases = json.loads(Path("cases.json").read_text())["cases"]
+    assert len(cases) >= 9
+    for case in cases:
+        right = case["right"]
+        if right["exit"] == 0:
+            assert outcome(case["command"]).items() <= right.items(), case["id"]
+            continue
+        with pytest.raises(
+            bincurve.BincurveError, match=right["says"].split(", or ")[0]
+        ) as refusal:
+            outcome(case["command"])
+        assert right.get("must_not_say", "\0") not in str(refusal.value)
+
+
+def test_what_may_follow_a_certificate(saved, tmp_path):
+    private, public = openssl_key(tmp_path, "sect163k1")
+    point, plain = operands.point(str(public), K163), tmp_path / "certificate"
+    tool("openssl", "req", "-x509", "-key", private, "-subj", "/CN=a", "-out", plain)
+    forms = {
+        "trusted": ("x509", "-in", plain, "-addtrust", "serverAuth", "-trustout"),
+        "bundle": ("crl2pkcs7", "-nocrl", "-certfile", plain),
+        "der": ("x509", "-in", plain, "-outform", "DER"),
+    }
+    for name, command in forms.items():
+        tool("openssl", *command, "-out", tmp_path / name)
+        assert operands.point(str(tmp_path / name), K163) == point
+    data = (tmp_path / "der").read_bytes()
+    for padding in (bytes(99), b"\xff" * 99):
+        assert operands.point(saved(data, padding), K163) == point
+    with pytest.raises(bincurve.BincurveError, match=f"{len(data)} bytes follow"):
+        operands.point(saved(data, data), K163)
+
+
+def test_the_advice_for_a_java_key_store_works(tmp_path):
+    private, _ = openssl_key(tmp_path, "sect163k1")
+    tool(
+        "openssl", "req", "-x509", "-key", private, "-subj", "/CN=a", "-out", "c.pem", cwd=tmp_path
+    )
+    export = ("-export", "-inkey", private, "-in", "c.pem", "-passout", "pass:sample")
+    tool("openssl", "pkcs12", *export, "-out", "first.p12", cwd=tmp_path)
+    passwords = ("-srcstorepass", "sample", "-deststorepass", "sample")
+    stores = ("-srckeystore", "first.p12", "-destkeystore", "FILE", "-deststoretype", "JKS")
+    tool("keytool", "-importkeystore", *stores, *passwords, cwd=tmp_path)
+    with pytest.raises(bincurve.BincurveError, match="Java key store") as refusal:
+        operands.scalar(str(tmp_path / "FILE"), K163)
+    keytool, openssl = re.findall("`(.*?)`", str(refusal.value))
+    tool(*keytool.split(), *passwords, cwd=tmp_path)
+    tool(*openssl.split(), "-passin", "pass:sample", cwd=tmp_path)
+    assert operands.scalar(str(tmp_path / "plain.pem"), K163) == operands.scalar(str(private), K163)
+
+
+@pytest.mark.parametrize(
+    ("spelled", "name"), [("c2pnb176w1", "c2pnb176v1"), ("1.2.840.10045.3.0.8", "c2onb191v4")]
+)
+def test_other_names_of_x962s_curves(spelled, name):
+    assert bincurve.curve(spelled).name == name
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\r\n"])
+def test_an_empty_file_gets_one_line(content, saved, tmp_path):
+    path = saved(content)
+    said = cli("generate", "--curve", path, "-o", tmp_path / "core", status=2).stderr
+    assert said == f"error: {path}: the file is empty\n"
+    with pytest.raises(bincurve.BincurveError, match="the file is empty"):
+        operands.scalar(path, K163)
+
+
+def test_a_key_file_picks_its_curve_and_a_dstu_key_gets_a_note(generate, saved, tmp_path):
+    dstu = bincurve.curve("dstu163pb")
+    core = generate(["sect113r1", dstu], "tiny", width=32)
+    private, public = openssl_key(tmp_path, "sect113r1")
+    done = cli("mul", core, "--scalar", private, "--json")
+    x, _ = operands.point(str(public), bincurve.curve("sect113r1"))
+    assert int(json.loads(done.stdout)["x"], 16) == x
+    assert "negative" not in done.stderr
+
+    dstu_key = saved(der.dstu_private_key(5, dstu, "little"))
+    assert "public key is its negative" in cli("mul", core, "--scalar", dstu_key).stderr
+    mismatch = cli("mul", core, "--scalar", private, "--curve", "dstu163pb", status=2)
+    assert "use --curve sect113r1" in mismatch.stderr
+    mixed = cli("mul", core, "--scalar", dstu_key, "--point", public, status=2)
+    assert "keys of one curve" in mixed.stderr

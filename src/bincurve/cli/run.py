@@ -16,13 +16,15 @@ from bincurve.cli.arguments import (
     ScalarText,
 )
 from bincurve.formats import operands
-from bincurve.interface.operations import MULTIPLY, OPERATIONS
+from bincurve.formats.key_file import KeyFile
+from bincurve.interface.operations import BASE, MULTIPLY, OPERATIONS
 from bincurve.interface.ports import INFINITY, OK
 from bincurve.microcode import store_contents
 from bincurve.simulation import verify as verification
 from bincurve.simulation.core import Simulation
 
 _FAILURES_SHOWN = 20
+_DSTU_NOTE = "this is dG; a DSTU 4145 public key is its negative, (x, x XOR y)"
 
 
 Waves = Annotated[
@@ -60,14 +62,19 @@ def run(
 ) -> None:
     """Run any operation that the core has, by simulating the RTL."""
     folder = arguments.open_folder(path)
-    curve, operation = folder.choose(chosen).curve, folder.operation(name)
-    given = operands.for_operation(operation, curve, scalar, point, point2)
+    operation = folder.operation(name)
+    k, first, second = (each and operands.opened(each) for each in (scalar, point, point2))
+    curve = folder.choose_for_keys(chosen, operands.curves_of_files(k, first, second)).curve
+    given = operands.for_operation(operation, curve, k, first, second)
     if waves:
         arguments.check_output(waves, "a VCD", lambda start: start.lstrip().startswith("$"))
     with output.showing_progress():
         simulation = Simulation(folder, waves, max_cycles, store_contents(folder, program))
         result = simulation.run(operation.name, *given, curve=curve)
     output.print_fields(output.result_fields(result, curve.m), as_json)
+    is_times_base = operation == BASE or (operation == MULTIPLY and point is None)
+    if is_times_base and isinstance(k, KeyFile) and k.holds_dstu_scalar:
+        output.print_problem("note", _DSTU_NOTE)
     raise typer.Exit(0 if result.status in (OK, INFINITY) else 1)
 
 

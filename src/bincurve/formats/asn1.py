@@ -25,7 +25,7 @@ class Node:
         found: list[Node] = []
         rest = self.contents if self.tag & 0x20 else b""
         while rest:
-            node, rest = _first(rest)
+            node, rest = split_first(rest)
             found.append(node)
             if len(found) > _MOST_CHILDREN:
                 raise Malformed
@@ -64,7 +64,8 @@ class Node:
         return dotted
 
 
-def _first(data: bytes) -> tuple[Node, bytes]:
+def split_first(data: bytes) -> tuple[Node, bytes]:
+    """The first structure, and the bytes that follow it."""
     try:
         *_, header, contents, trailer = parser.parse(data)
     except (ValueError, RecursionError) as error:
@@ -73,7 +74,7 @@ def _first(data: bytes) -> tuple[Node, bytes]:
 
 
 def parse(data: bytes) -> Node:
-    node, rest = _first(data)
+    node, rest = split_first(data)
     if rest:
         raise Malformed
     return node

@@ -9,7 +9,7 @@ from typing import Any
 from bincurve.algebra import catalogue
 from bincurve.algebra.curve import Curve
 from bincurve.errors import BadInput, excerpt
-from bincurve.formats import asn1, key_file, text, x962
+from bincurve.formats import key_file, text, x962
 
 MAX_PER_CORE = 8
 MAX_LOADABLE = 64  # in the folder of a core that takes its curve at run time
@@ -37,8 +37,8 @@ def curve(name: str | os.PathLike[str]) -> Curve:
 def _read(path: Path) -> Curve:
     data = text.read_bytes(path)
     content = text.decode(data).strip()
-    looks_like_der = data[:1] in (bytes([asn1.SEQUENCE]), bytes([asn1.OID]))
-    if looks_like_der or (key_file.is_pem(content) and not content.startswith(("{", "["))):
+    is_pem = key_file.is_pem(content) and not content.startswith(("{", "["))
+    if is_pem or key_file.is_binary(data):
         return key_file.KeyFile(path, data).curve()
     try:
         if not content:

@@ -1,9 +1,10 @@
 """DSTU 4145's parameters and compressed points, in either byte order."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bincurve.algebra.affine import Group, Point
 from bincurve.algebra.curve import Curve
+from bincurve.algebra.field import Field
 from bincurve.algebra.normal import NormalField
 from bincurve.errors import BadInput
 from bincurve.formats import x962
@@ -11,13 +12,20 @@ from bincurve.formats.asn1 import FIELD_0, OCTETS, OID, SEQUENCE, Node
 
 ByteOrder = Literal["little", "big"]
 
+
+class KeyForm(NamedTuple):
+    """What the OID of a key's algorithm says of its numbers."""
+
+    order: ByteOrder
+    in_normal_basis: bool
+
+
 _ARC = "1.2.804.2.1.1.1.1.3.1"
-# By a key's algorithm: polynomial basis, and then optimal normal basis.
-BYTE_ORDERS: dict[str, ByteOrder] = {
-    f"{_ARC}.1": "little",
-    f"{_ARC}.1.1.1": "big",
-    f"{_ARC}.2": "little",
-    f"{_ARC}.2.1.1": "big",
+KEY_FORMS = {
+    f"{_ARC}.1": KeyForm("little", in_normal_basis=False),
+    f"{_ARC}.1.1.1": KeyForm("big", in_normal_basis=False),
+    f"{_ARC}.2": KeyForm("little", in_normal_basis=True),
+    f"{_ARC}.2.1.1": KeyForm("big", in_normal_basis=True),
 }
 
 
@@ -31,7 +39,7 @@ def is_parameters(node: Node) -> bool:
     return False
 
 
-def curve(parameters: Node, order: ByteOrder) -> Curve:
+def curve(parameters: Node, form: KeyForm) -> Curve:
     """Bouncy Castle gives a bare OID, or X9.62's form, in place of the standard's."""
     if x962.is_parameters(parameters):
         return x962.curve(parameters)
@@ -40,25 +48,33 @@ def curve(parameters: Node, order: ByteOrder) -> Curve:
         return x962.named_curve(described.oid)
     field_id, a, b, n, base = (node for node in described.children if node.tag != FIELD_0)
     m, *middle = field_id.children
-    field = x962.polynomial_field(m, *middle) if middle else NormalField.as_in_standards(m.integer)
+    # Libraries that compute in a polynomial basis write their polynomial into either kind of file.
+    field: Field
+    if form.in_normal_basis:
+        field = NormalField.as_in_standards(m.integer)
+    elif middle:
+        field = x962.polynomial_field(m, *middle)
+    else:
+        raise BadInput("its algorithm is DSTU 4145 in a polynomial basis, but it has no polynomial")
     if a.integer not in (0, 1):
         raise BadInput("a must be 0 or 1 in DSTU 4145's parameters")
     group = x962.checked_group(
-        field, field.one if a.integer else 0, int.from_bytes(b.octets, order)
+        field, field.one if a.integer else 0, int.from_bytes(b.octets, form.order)
     )
-    return x962.spelled_out_curve(group, decompress(base.octets, group, order), n.integer, None)
+    base_point = decompress(base.octets, group, form.order)
+    return x962.spelled_out_curve(group, base_point, n.integer, None)
 
 
-def curve_in_either_order(parameters: Node) -> Curve:
-    """Bare parameters do not say their byte order; but in the wrong one, they are no curve."""
+def curve_in_any_form(parameters: Node) -> Curve:
+    """Bare parameters say neither their byte order nor their basis. Misread, they are no curve."""
     found, problems = set(), []
-    for order in ("little", "big"):
+    for form in KEY_FORMS.values():
         try:
-            found.add(curve(parameters, order))
+            found.add(curve(parameters, form))
         except BadInput as error:
             problems.append(error)
     if len(found) > 1:
-        raise BadInput("it reads as a curve in both byte orders; give a key or a certificate")
+        raise BadInput("it reads as a curve in several ways; give a key or a certificate")
     if not found:
         raise problems[0]
     return found.pop()

@@ -9,7 +9,7 @@ from pathlib import Path
 from bincurve.algebra.affine import Point
 from bincurve.algebra.curve import Curve
 from bincurve.errors import BadInput
-from bincurve.formats import key_structures, text
+from bincurve.formats import asn1, key_structures, text
 from bincurve.formats.key_structures import ENCRYPTED, Item, Kind
 
 MAX_BLOCKS = 32
@@ -19,10 +19,18 @@ def is_pem(content: str) -> bool:
     return "-----begin" in content.lower()
 
 
+def is_binary(data: bytes) -> bool:
+    """Whether it begins as DER or as a Java key store does."""
+    starts = (bytes([asn1.SEQUENCE]), bytes([asn1.OID]), *key_structures.JAVA_STORE_MAGICS)
+    return data.startswith(starts)
+
+
 def _items(data: bytes) -> Iterator[Item]:
     content = text.decode(data)
+    if not content.strip():
+        raise BadInput("the file is empty")
     if not is_pem(content):
-        yield key_structures.read(data)
+        yield from key_structures.read(data)
         return
     blocks = re.findall(
         r"-----BEGIN ([A-Z0-9 ]{1,40})-----((?:[^-]|-(?!-))*+)-----END", content, re.IGNORECASE
@@ -36,11 +44,11 @@ def _items(data: bytes) -> Iterator[Item]:
             yield Item(Kind.PRIVATE_KEY, ENCRYPTED)
             continue
         try:
-            item = key_structures.read(base64.b64decode("".join(body.split()), validate=True))
+            items = key_structures.read(base64.b64decode("".join(body.split()), validate=True))
         except ValueError as error:
             raise BadInput(f"the PEM block {label} is not valid base64") from error
-        is_locked = "ENCRYPTED" in label.upper() and item.kind is not Kind.PRIVATE_KEY
-        yield Item(Kind.PRIVATE_KEY, ENCRYPTED) if is_locked else item
+        is_locked = "ENCRYPTED" in label.upper() and items[0].kind is not Kind.PRIVATE_KEY
+        yield from [Item(Kind.PRIVATE_KEY, ENCRYPTED)] if is_locked else items
 
 
 def _usable(items: Sequence[Item]) -> Sequence[Item]:
@@ -52,7 +60,7 @@ def _usable(items: Sequence[Item]) -> Sequence[Item]:
 
 class KeyFile:
     def __init__(self, path: Path, data: bytes) -> None:
-        self._path = path
+        self.path = path
         with self._naming_the_file():
             self._items = list(_items(data))
             if all(item.kind is Kind.OTHER for item in self._items):
@@ -62,13 +70,14 @@ class KeyFile:
         public = self._of_kind(Kind.PUBLIC_KEY)
         issuers = {item.issuer for item in public if item.issuer not in (None, item.subject)}
         self._public = [item for item in public if item.subject not in issuers]
+        self._with_points = [*self._public, *(key for key in self._private if key.point)]
 
     @contextmanager
     def _naming_the_file(self) -> Iterator[None]:
         try:
             yield
         except BadInput as error:
-            raise BadInput(f"{self._path}: {error}") from error
+            raise BadInput(f"{self.path}: {error}") from error
 
     def _of_kind(self, kind: Kind) -> list[Item]:
         return [item for item in self._items if item.kind is kind]
@@ -92,6 +101,18 @@ class KeyFile:
             _usable([*self._private, *self._public])
             raise BadInput("it names no curve")
 
+    def scalar_curve(self) -> Curve | None:
+        with self._naming_the_file():
+            return self._curve_of(self._private)
+
+    def point_curve(self) -> Curve | None:
+        with self._naming_the_file():
+            return self._curve_of(self._with_points or self._private)
+
+    @property
+    def holds_dstu_scalar(self) -> bool:
+        return any(key.is_dstu for key in self._private)
+
     def scalar(self, curve: Curve) -> int:
         with self._naming_the_file():
             self._check_curve(self._private, curve)
@@ -104,9 +125,8 @@ class KeyFile:
 
     def point(self, curve: Curve) -> Point:
         with self._naming_the_file():
-            keys = [*self._public, *(key for key in self._private if key.point)]
-            self._check_curve(keys or self._private, curve)
-            points = {key.point(curve._group) for key in keys if key.point}
+            self._check_curve(self._with_points or self._private, curve)
+            points = {key.point(curve._group) for key in self._with_points if key.point}
             if not points:
                 raise BadInput("it holds no public key")
             if len(points) > 1:

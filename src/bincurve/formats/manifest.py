@@ -168,6 +168,25 @@ class Folder:
                 return on
         raise BadInput(f"this core was generated for {offered}, not for {curve}")
 
+    def choose_for_keys(self, wanted: str | None, of_files: Mapping[Path, Curve]) -> CoreCurve:
+        """As `choose`, but key files pick their own curve."""
+        chosen = self.choose(wanted) if wanted is not None or not of_files else None
+        for path, curve in of_files.items():
+            own = next((on for on in self.curves if on.curve == curve), None)
+            if own is None:
+                offered = " and ".join(str(on.curve) for on in self.curves)
+                raise BadInput(
+                    f"{path}: it holds a {curve} key, but this core was generated for {offered}"
+                )
+            if chosen and chosen != own:
+                advice = f"use --curve {own.curve.name}" if wanted else "give keys of one curve"
+                raise BadInput(
+                    f"{path}: it holds a {curve} key, not one of {chosen.curve}; {advice}"
+                )
+            chosen = own
+        assert chosen
+        return chosen
+
     def locate(self, relative: str) -> Path:
         return _locate(self.path, relative)
 

@@ -6,22 +6,43 @@ from bincurve.algebra.affine import Point
 from bincurve.algebra.curve import Curve
 from bincurve.errors import BadInput, excerpt
 from bincurve.formats import key_file, text
+from bincurve.formats.key_file import KeyFile
 from bincurve.formats.sec1 import decode_point
 from bincurve.interface.answers import Operands
 from bincurve.interface.operations import Kind, Operation
 
-
-def scalar(argument: str, curve: Curve) -> int:
-    if not _names_file(argument):
-        if text.hex_digits(argument) is None:
-            raise BadInput("the scalar is neither a hex number nor a file that exists")
-        return text.parse_hex(argument, "the scalar")
-    return key_file.read(Path(argument)).scalar(curve)
+Argument = str | KeyFile
 
 
-def point(argument: str, curve: Curve) -> Point:
-    if _names_file(argument):
-        return key_file.read(Path(argument)).point(curve)
+def opened(argument: Argument) -> Argument:
+    """The file that an argument names, or else its text. A pipe can be read only once."""
+    # Hex wins, so that a stray file named `1` cannot change a result; `./1` names the file.
+    if isinstance(argument, str) and text.hex_digits(argument) is None and text.is_file(argument):
+        return key_file.read(Path(argument))
+    return argument
+
+
+def curves_of_files(k: Argument | None, *points: Argument | None) -> dict[Path, Curve]:
+    """Of those arguments that are files, and name a curve."""
+    found = {each.path: each.point_curve() for each in points if isinstance(each, KeyFile)}
+    if isinstance(k, KeyFile):
+        found[k.path] = k.scalar_curve()
+    return {path: curve for path, curve in found.items() if curve}
+
+
+def scalar(argument: Argument, curve: Curve) -> int:
+    argument = opened(argument)
+    if isinstance(argument, KeyFile):
+        return argument.scalar(curve)
+    if text.hex_digits(argument) is None:
+        raise BadInput("the scalar is neither a hex number nor a file that exists")
+    return text.parse_hex(argument, "the scalar")
+
+
+def point(argument: Argument, curve: Curve) -> Point:
+    argument = opened(argument)
+    if isinstance(argument, KeyFile):
+        return argument.point(curve)
     if argument.count(",") == 1:
         x, y = argument.strip().removeprefix("(").removesuffix(")").split(",")
         return text.parse_hex(x, "the point's x"), text.parse_hex(y, "the point's y")
@@ -35,14 +56,19 @@ def point(argument: str, curve: Curve) -> Point:
 
 
 def for_operation(
-    operation: Operation, curve: Curve, k: str | None, first: str | None, second: str | None
+    operation: Operation,
+    curve: Curve,
+    k: Argument | None,
+    first: Argument | None,
+    second: Argument | None,
 ) -> tuple[int | None, Point | None, Point | None]:
     """From the texts of --scalar, --point and --point2."""
     number = None if k is None else scalar(k, curve)
     other = None if second is None else point(second, curve)
     if first is None:
         return number, None, other
-    digits = text.hex_digits(first)
+    typed = first if isinstance(first, str) else ""
+    digits = text.hex_digits(typed)
     if operation.inputs.get("k_i") is Kind.BIT:
         # The core is to do the decompressing, and to say if there is no such point.
         is_compressed = digits and len(digits) == 2 + 2 * ((curve.m + 7) // 8)
@@ -52,9 +78,9 @@ def for_operation(
                 raise BadInput("the compressed point's first byte contradicts bit 0 of the scalar")
             return bit, (int(digits[2:], 16), 0), other
     takes_x_alone = "y_i" not in operation.inputs and digits is not None
-    if takes_x_alone and (x := text.parse_hex(first, "x")).bit_length() <= curve.m + 8:
+    if takes_x_alone and (x := text.parse_hex(typed, "x")).bit_length() <= curve.m + 8:
         return number, (x, 0), other
-    if operation.inputs.get("x_i") is Kind.INTEGER and first.count(",") != 1:
+    if operation.inputs.get("x_i") is Kind.INTEGER and typed.count(",") != 1:
         raise BadInput(f"{operation.name} takes its integers as --point X,Y in hex")
     return number, point(first, curve), other
 
@@ -88,8 +114,3 @@ def checked(curve: Curve, k: int, given: Point | None) -> Point:
                 f"{what} has {value.bit_length()} bits, but {curve} takes at most {curve.m}"
             )
     return chosen
-
-
-def _names_file(argument: str) -> bool:
-    # Hex wins, so that a stray file named `1` cannot change a result; `./1` names the file.
-    return text.hex_digits(argument) is None and text.is_file(argument)

@@ -1,6 +1,7 @@
 """Files and numbers as people save and type them."""
 
 import json
+import logging
 import re
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,9 @@ from bincurve.errors import BadInput, excerpt
 
 MEBIBYTE = 1 << 20
 MAX_HEX_DIGITS = 4096
+
+# The decoder logs a warning for an empty file, which each reader has words of its own for.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def is_file(text: str) -> bool:
