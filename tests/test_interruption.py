@@ -5,10 +5,16 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from support import TOY, cli, cli_json
 
+from bincurve.design import Design, specify
+from bincurve.emit import folder
+from bincurve.emit.write import write_folder
+from bincurve.errors import BadInput
 from bincurve.formats import folder_state, manifest
 
 BINCURVE = [sys.executable, "-m", "bincurve"]
@@ -27,7 +33,7 @@ def with_little_room(*arguments):
 
 
 @pytest.mark.parametrize("nth", [1, 2])
-def test_generate_killed_at_each_rename(nth, generate):
+def test_generate_killed_at_each_rename(nth, generate, monkeypatch):
     path = generate(TOY)
     killer = f"""
 import os, pathlib, bincurve
@@ -39,8 +45,44 @@ pathlib.Path.rename = dying
 bincurve.Design("sect113r1").write({str(path)!r})"""
     assert subprocess.run([sys.executable, "-c", killer]).returncode == -signal.SIGKILL
     assert folder_state.inspect(path).is_untouched if nth == 1 else not path.exists()
-    cli("generate", "--curve", "sect113r1", "-o", path)
+    monkeypatch.setattr("bincurve.emit.write._SECONDS_TO_ABANDON", 0.1)
+    Design(TOY, "hpecc").write(path)
     assert [p.name for p in path.parent.iterdir()] == [path.name]
+
+
+@pytest.mark.parametrize("force", [False, True])
+@pytest.mark.parametrize("names", [("one", "one"), ("one", "other")], ids=str)
+def test_two_writes_at_once_leave_whole_folders(names, force, tmp_path):
+    contents = [folder.contents(specify([TOY], preset, {})) for preset in ("hpecc", "microcoded")]
+
+    def write_often(name, files):
+        for _ in range(40):
+            write_folder(tmp_path / name, files, force=force)
+            if names[0] != names[1]:
+                assert folder_state.inspect(tmp_path / name).is_untouched
+
+    # Rewriting only ever replaces an untouched folder, so one mixed result would stop the next run.
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(write_often, names, contents))
+    assert {path.name for path in tmp_path.iterdir()} == set(names)
+    assert all(folder_state.inspect(path).is_untouched for path in tmp_path.iterdir())
+
+
+def test_a_write_that_is_taken_for_dead_fails_and_leaves_the_others_folder(tmp_path, monkeypatch):
+    first, second = (folder.contents(specify([TOY], p, {})) for p in ("hpecc", "microcoded"))
+    write_bytes = Path.write_bytes
+
+    def overtaken(path, data):
+        monkeypatch.setattr(Path, "write_bytes", write_bytes)
+        write_folder(tmp_path / "core", second, force=False)
+        write_bytes(path, data)
+
+    monkeypatch.setattr("bincurve.emit.write._SECONDS_TO_ABANDON", 0)
+    monkeypatch.setattr(Path, "write_bytes", overtaken)
+    with pytest.raises(BadInput, match="cannot write"):
+        write_folder(tmp_path / "core", first, force=False)
+    assert folder_state.inspect(tmp_path / "core").is_untouched
+    assert manifest.load(tmp_path / "core").preset == "microcoded"
 
 
 def test_generate_on_a_full_disk(generate):

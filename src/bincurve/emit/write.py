@@ -1,13 +1,13 @@
 """Writes a folder whole or not at all, and destroys nothing that it did not write itself."""
 
+import hashlib
+import os
 import shutil
 import tempfile
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-
-from filelock import FileLock
 
 from bincurve.errors import BadInput
 from bincurve.formats import folder_state
@@ -16,7 +16,7 @@ from bincurve.formats.folder_state import FILE_NAME, WORK_PREFIX, State
 Move = tuple[Path, Path]
 
 _NAMES_SHOWN = 5
-_SECONDS_TO_LOCK = 60  # a work folder that has no lock by then never will
+_SECONDS_TO_ABANDON = 5  # writing a folder takes milliseconds
 
 
 def write_folder(
@@ -27,16 +27,18 @@ def write_folder(
         target = path.resolve()
         if target.exists() and not target.is_dir():
             raise BadInput(f"{path} is a file, not a folder")
-        state = folder_state.inspect(target) if target.exists() else State([], [], [])
-        if not (state.is_untouched or force):
-            raise BadInput(_why_not(path, state))
         target.parent.mkdir(parents=True, exist_ok=True)
-        _clear_abandoned_work(target)
-        spared = _inputs_inside(target, inputs, files, state)
+        inside = (each.resolve() for each in inputs if each.resolve().is_relative_to(target))
+        input_names = [each.relative_to(target).as_posix() for each in inside]
+        spared = [name for name in input_names if name not in files]
         # One rename is the surest, but it would take the folder from under a shell that is in it.
         in_use = Path.cwd().is_relative_to(target) or target.is_mount()
-        in_place = in_use or spared or not state.is_untouched
-        with _work_folder(target if in_place else target.parent) as work:
+        in_place = target.exists() and (in_use or force or bool(spared))
+        with _work_folder(target if in_place else target.parent, target.name) as work:
+            state = folder_state.inspect(target) if target.exists() else State([], [], [])
+            if not (state.is_untouched or force):
+                raise BadInput(_why_not(path, state))
+            _refuse_to_overwrite(input_names, target, files, state)
             _fill(work / "new", files)
             if in_place:
                 stale = [name for name in state.unchanged if name not in (*files, *spared)]
@@ -60,45 +62,46 @@ def _why_not(path: Path, state: State) -> str:
     )
 
 
-def _inputs_inside(
-    target: Path, inputs: Collection[Path], files: Mapping[str, bytes], state: State
-) -> list[str]:
-    """Those that no new file replaces."""
-    inside = (path.resolve() for path in inputs if path.resolve().is_relative_to(target))
-    names = [path.relative_to(target).as_posix() for path in inside]
-    for name in names:
+def _refuse_to_overwrite(
+    input_names: Sequence[str], target: Path, files: Mapping[str, bytes], state: State
+) -> None:
+    for name in input_names:
         is_users = name in files and name not in state.unchanged
         if is_users and (target / name).read_bytes() != files[name]:
             raise BadInput(f"that would overwrite the input {target / name}; move it first")
-    return [name for name in names if name not in files]
 
 
 @contextmanager
-def _work_folder(parent: Path) -> Iterator[Path]:
-    work = Path(tempfile.mkdtemp(prefix=WORK_PREFIX, dir=parent))
+def _work_folder(parent: Path, target_name: str) -> Iterator[Path]:
+    """Runs for one target take turns, since only one of them can make this folder.
+
+    The work goes into a folder of a random name inside it. So a run that was wrongly given up for
+    dead finds its files gone, and fails; it never moves half of them, or another run's.
+    """
+    turn = parent / (WORK_PREFIX + hashlib.sha256(os.fsencode(target_name)).hexdigest()[:16])
+    waiting_since = time.monotonic()
+    while True:
+        with suppress(FileExistsError):
+            turn.mkdir()
+            break
+        if time.monotonic() - waiting_since > _SECONDS_TO_ABANDON:
+            shutil.rmtree(turn)
+        time.sleep(0.01)
+    work = Path(tempfile.mkdtemp(dir=turn))
     try:
-        with FileLock(work / "lock"):
-            yield work
+        yield work
     finally:
         shutil.rmtree(work, ignore_errors=True)
-
-
-def _clear_abandoned_work(target: Path) -> None:
-    """Of runs that were killed. A run that is alive holds its lock."""
-    for work in [*target.parent.glob(f"{WORK_PREFIX}*"), *target.glob(f"{WORK_PREFIX}*")]:
         with suppress(OSError):
-            names = {entry.name for entry in work.iterdir()}
-            is_new = not names and time.time() - work.stat().st_mtime < _SECONDS_TO_LOCK
-            if names <= {"lock", "new", "old"} and not is_new:
-                with FileLock(work / "lock", blocking=False):
-                    pass
-                shutil.rmtree(work)
+            turn.rmdir()
 
 
 def _fill(folder: Path, files: Mapping[str, bytes]) -> None:
-    for relative, data in files.items():
-        (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-        (folder / relative).write_bytes(data)
+    """It makes each folder once, so that it fails if one is taken away meanwhile."""
+    for relative in sorted({parent for name in files for parent in Path(name).parents}):
+        (folder / relative).mkdir()
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
 
 
 def _whole(work: Path, target: Path) -> list[Move]:
