@@ -15,6 +15,7 @@ from bincurve.simulation import bus, driver
 from bincurve.simulation.driver_checks import DriverChecks
 
 FORMAT_1 = Path(__file__).parent / "stored/format1"
+TINY = FORMAT_1.with_name("tiny")
 
 
 def test_a_curve_file():
@@ -35,6 +36,8 @@ def test_a_sweep(tmp_path):
     (saved,) = (json.loads(path.read_text()) for path in sweep.glob("results/*.json"))
     assert Store(sweep, {"target": "xc7"}).get(saved["design"]) == saved["figures"]
     where = ("--curve", FORMAT_1 / "curve.json", "--target", "xc7", "-o", sweep)
+    # With these options, few of the other designs need a slow search.
+    where += ("--set=powers=0", "--set=multipliers=1", "--set=stages=2")
     assert cli_json("explore", *where, "--max-cycles", "1", status=1)["kept"] == 1
     as_then = [f"--set={option}=false" for option in PROTECTIONS]
     assert cli_json("explore", *where, *as_then, "--max-cycles", "1", status=1)["measured"] == 1
@@ -48,14 +51,25 @@ def test_a_folder_with_a_bus_under_verify_and_prove():
     assert any(verdict["property"].startswith("square") for verdict in verdicts)
 
 
-def test_the_first_driver_on_the_same_core_generated_anew(generate):
-    old = manifest.load(FORMAT_1 / "bus_core")
-    anew = manifest.load(generate(TOY, old.preset, bus=old.bus, **old.options))
+def assert_old_driver_runs(old, new_path):
+    anew, (on,) = manifest.load(new_path), old.curves
     with bus.connected(anew) as top, driver.running([driver.compiled(old)], top) as running:
-        checks = DriverChecks(old, running, old.curves[0], Random(1), None)
+        checks = DriverChecks(old, running, on, Random(1), None)
         for check in checks.all():
             if check.since <= old.driver_revision:
                 checks.prepare()
                 check.run()
         checks.prepare()
-        assert running.call("multiply", b"\1", None) == (0, bytes([4, TOY.gx, TOY.gy]))
+        assert running.call("multiply", b"\1", None) == (0, bytes([4, on.curve.gx, on.curve.gy]))
+
+
+def test_the_first_driver_on_the_same_core_generated_anew(generate):
+    old = manifest.load(FORMAT_1 / "bus_core")
+    assert_old_driver_runs(old, generate(TOY, old.preset, bus=old.bus, **old.options))
+
+
+def test_tinys_first_folder_and_its_driver_on_todays_rtl(generate):
+    old = manifest.load(TINY)
+    assert folder_state.inspect(TINY).is_untouched
+    assert_verifies(TINY)
+    assert_old_driver_runs(old, generate(old.curves[0].curve, "tiny", bus=old.bus, **old.options))

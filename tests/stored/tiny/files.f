@@ -1,0 +1,16 @@
+rtl/bincurve_twin_copy.sv
+rtl/bincurve_twin.sv
+rtl/bincurve_twinned.sv
+rtl/bincurve_word_sequencer.sv
+rtl/bincurve_word_scanner.sv
+rtl/bincurve_word_ram.sv
+rtl/bincurve_word_memory.sv
+rtl/bincurve_lut_edge.sv
+rtl/bincurve_shifted_sum.sv
+rtl/bincurve_schoolbook.sv
+rtl/bincurve_word_datapath.sv
+rtl/bincurve_apb.sv
+rtl/bincurve_store.sv
+rtl/bincurve_engine.sv
+rtl/bincurve_registers.sv
+rtl/bincurve_top.sv
