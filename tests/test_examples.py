@@ -32,7 +32,8 @@ def test_dstu(tmp_path, capsys):
     assert "accepts Bouncy Castle's signature" in capsys.readouterr().out
 
 
-def test_zigbee_gives_no_link_key_after_a_failed_step(tmp_path):
+@pytest.mark.parametrize("suite", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_zigbee_gives_no_link_key_after_a_failed_step(suite, tmp_path):
     system = zigbee.build_system(tmp_path)
     firmware = [
         f"-I{zigbee.HERE}",
@@ -40,11 +41,10 @@ def test_zigbee_gives_no_link_key_after_a_failed_step(tmp_path):
         *zigbee.FIRMWARE[1:],
     ]
     fields = {1: ["subject", "issuer"], 2: ["subject", "issuer", "type", "curve", "hash", "usage"]}
-    for suite, changed in fields.items():
-        steps = {"skipped": Returned.OK, "bad point": Returned.INVALID_POINT}
-        steps |= dict.fromkeys(changed, Returned.BAD_SIGNATURE)
-        expected = {name: bytes([code, Returned.BAD_ARGUMENT]) for name, code in steps.items()}
-        assert system.run(firmware, zigbee.inputs_for(suite)) == expected
+    steps = {"skipped": Returned.OK, "bad point": Returned.INVALID_POINT}
+    steps |= dict.fromkeys(fields[suite], Returned.BAD_SIGNATURE)
+    expected = {name: bytes([code, Returned.BAD_ARGUMENT]) for name, code in steps.items()}
+    assert system.run(firmware, zigbee.inputs_for(suite)) == expected
 
 
 @pytest.mark.slow

@@ -7,9 +7,19 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import EXHAUSTIVE, TOY, assert_lint_clean, cli, edit, run_testbench, tool
+from support import (
+    EXHAUSTIVE,
+    TOY,
+    assert_lint_clean,
+    cli,
+    edit,
+    prime_order_curve,
+    run_testbench,
+    tool,
+)
 
 import bincurve
+from bincurve.formats import manifest
 
 ROOT = Path(__file__).parent.parent
 
@@ -34,7 +44,7 @@ def test_the_datasheet_warns(generate):
     assert "NIST has deprecated" in strong
     assert "Warning" not in strong
     last_cycle = bincurve.Design("K-233").cycles - 1
-    assert re.search(rf"\| {last_cycle} \| FINISH_\d+ \| .*release", strong)
+    assert re.search(rf"\| {last_cycle} \| \d+ \| FINISH_\d+ \| .*release", strong)
 
 
 @pytest.mark.parametrize(
@@ -123,11 +133,64 @@ def test_a_name_that_would_hide_a_c_header_is_refused(name):
         bincurve.Design(TOY, name=name, bus="apb")
 
 
-@pytest.mark.parametrize("preset", ["fast", "small", "fastest", "microcoded"])
-def test_the_testbench_under_debians_icarus(preset, generate):
-    icarus = Path("/usr/bin/iverilog")
-    if not icarus.exists():
-        pytest.skip("the system has no Icarus of its own")
-    path = generate(TOY, preset, bus="apb")
-    tool(icarus, "-g2012", "-o", "tb.vvp", "-f", "files.f", "tb/bincurve_tb.sv", cwd=path)
-    assert "PASS" in tool("timeout", "60", icarus.with_name("vvp"), "tb.vvp", cwd=path).stdout
+def test_no_name_makes_two_of_the_drivers_identifiers_equal(generate):
+    """With `--name field`, a helper called `field_multiply` would be the call `multiply`."""
+    path = generate(TOY, "tiny", name="ecc")
+    code = "".join(re.sub(r"//.*|#include.*", "", p.read_text()) for p in path.glob("driver/*"))
+    identifiers = set(re.findall(r"\b[A-Za-z]\w*", code))
+    prefixed = {word for word in identifiers if word.lower().startswith("ecc_")}
+    endings = tuple(word[len("ecc") :] for word in prefixed)
+    assert "_multiply" in endings
+    assert [word for word in identifiers - prefixed if word.endswith(endings)] == []
+
+
+@pytest.mark.parametrize("name", ["field", "multiply_and"])
+def test_the_driver_compiles_under_an_awkward_name(name, generate):
+    sources = (generate(TOY, "tiny", name=name) / "driver").glob("*.c")
+    tool("gcc", "-fsyntax-only", "-Wall", "-Werror", *sources)
+
+
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [("tiny", {"operations": "add,scalar-mac"}), ("small", {"bus": "apb"}), ("microcoded", {})],
+    ids=str,
+)
+def test_a_folder_names_nothing_that_it_lacks(preset, options, generate):
+    path = generate(prime_order_curve((7, 1, 0), 1, 9), preset, **options)
+    folder, datasheet = manifest.load(path), (path / "datasheet.md").read_text()
+    named_files = set(re.findall(r"\w+\.sv\b", "".join(p.read_text() for p in path.rglob("*.sv"))))
+    assert named_files <= {each.name for each in path.rglob("*.sv")}
+
+    ports = {
+        port for module in (folder.top, folder.core) if module for port in ports_of(folder, module)
+    }
+    assert set(re.findall(r"`(\w+_[io])`", datasheet)) <= ports
+    commands = {f"COMMAND_{each.label}" for each in folder.commands} | {"COMMAND_ABORT"}
+    assert set(re.findall(r"COMMAND_\w+", datasheet)) <= commands
+    assert "gate equivalents" not in datasheet
+    assert "input LUTs" not in datasheet
+
+
+def ports_of(folder, module):
+    inputs, outputs = folder.ports_of(module)
+    return [*inputs, *outputs]
+
+
+def test_the_datasheet_explains_a_waveform(generate):
+    path = generate(TOY, operations="add")
+    datasheet = (path / "datasheet.md").read_text()
+    control = "".join(each.read_text() for each in path.glob("rtl/*_control*.sv"))
+    in_rtl = dict(re.findall(r"\[STEP_W-1:0\] (\w+) = \d+'d(\d+);", control))
+    rows = re.findall(r"^\| [\d-]+ \| (\d+) \| (\w+) \|", datasheet, re.M)
+    assert len(rows) > 50
+    assert [number for number, _ in rows] == [in_rtl[label] for _, label in rows]
+    assert "bit 1 inverted" in datasheet
+    assert "bit 1 inverted" not in (generate(TOY, "hpecc") / "datasheet.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("preset", "fabric"), [("tiny", "lut6"), ("tiny", "gates"), ("microcoded", "gates")]
+)
+def test_no_rom_depends_on_an_initial_block(preset, fabric, generate):
+    for source in generate(TOY, preset, fabric=fabric).glob("rtl/*"):
+        assert not re.search(r"^\s*initial\b", source.read_text(), re.M), source.name

@@ -7,6 +7,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from litex.build.generic_platform import GenericPlatform, Pins
+from litex.soc.integration.soc_core import SoCCore
+from migen import ClockDomain
 from support import EXHAUSTIVE, TOY, prime_order_curve, slow, tool
 from systemrdl import RDLCompiler
 
@@ -155,6 +158,32 @@ def test_the_constraints_leave_no_path_untimed(name, generate):
 def test_firmware_signs_on_a_litex_system(kind, tmp_path, capsys):
     litex.main(tmp_path, kind)
     assert "OpenSSL agrees" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_firmware_signs_through_a_64_bit_interconnect(tmp_path, capsys):
+    """Its converter reads both words of a pair, so `init` reads the holes beside its registers."""
+    litex.main(tmp_path, "axi4-lite", bus_standard="axi-lite", bus_data_width=64)
+    assert "OpenSSL agrees" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("kind", ["wishbone", "axi4-lite"])
+def test_litex_names_every_signal_when_the_result_is_dropped(kind, generate):
+    pins = [(name, 0, Pins(1)) for name in ("clk", "rst")]
+    soc = SoCCore(
+        GenericPlatform("", pins),
+        50_000_000,
+        cpu_type="picorv32",
+        with_uart=False,
+        cpu_reset_address=0,
+        integrated_main_ram_size=1024,
+    )
+    add_core(soc, generate(TOY, "tiny", bus=kind))
+    soc.cd_sys = ClockDomain("sys")
+    soc.finalize()
+    text = soc.platform.get_verilog(soc, name="soc").main_source
+    assert "bincurve_top" in text
+    assert not re.search(r"^(wire|reg) +(\[\d+:0\])? *(_\d+)?( = .*)?;", text, re.M)
 
 
 def test_litex_has_no_apb(generate):

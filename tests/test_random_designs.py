@@ -8,7 +8,8 @@ import pytest
 from support import assert_lint_clean, assert_verifies, irreducible, prime_order_curve, small_curve
 
 import bincurve
-from bincurve.catalogue.options import FABRICS, OPTIONS
+from bincurve.algebra.basis import NORMAL, in_basis
+from bincurve.catalogue.options import FABRICS, OPTIONS, PROTECTIONS
 from bincurve.catalogue.presets import PRESETS
 from bincurve.interface.buses import BUSES
 
@@ -20,7 +21,10 @@ def random_curve(random):
     a, b = (
         random.choice([least, 1, *random.choices(range(least, 1 << m), k=2)]) for least in (0, 1)
     )
-    return random.choice([small_curve, prime_order_curve])(random.choice(irreducible(m)), a, b)
+    curve = random.choice([small_curve, prime_order_curve])(random.choice(irreducible(m)), a, b)
+    # Only a curve in another basis than the core's shows a mistake in the conversions.
+    is_moved = m % 8 != 0 and random.random() < 0.25
+    return in_basis(curve, NORMAL)[0] if is_moved else curve
 
 
 def draw(seed):
@@ -65,7 +69,8 @@ def reasons_to_refuse(curves, settings):
         reasons["subwords is"] = settings["subwords"] > min(m, digit)
     elif "affine" in settings:
         reasons["wired for one curve"] = several
-        reasons["needs affine=true"] = settings["check-result"] and not settings["affine"]
+        reasons["no random coordinates"] = settings["randomize"]
+        reasons["need affine=true"] = settings["check-result"] and not settings["affine"]
     else:
         one = settings["multipliers"] == 1
         reasons["needs stages=0"] = interleaved and settings["stages"] > 0
@@ -77,7 +82,8 @@ def reasons_to_refuse(curves, settings):
 
 def design_unless_refused(seed):
     curves, preset, options = draw(seed)
-    reasons = reasons_to_refuse(curves, {**preset.defaults, **options})
+    on_a_bus = dict.fromkeys(PROTECTIONS, True) if options["bus"] else {}
+    reasons = reasons_to_refuse(curves, {**preset.defaults, **on_a_bus, **options})
     if not reasons:
         return bincurve.Design(curves, preset.name, **options)
     with pytest.raises(bincurve.BincurveError, match="|".join(reasons)):
@@ -91,6 +97,15 @@ def test_a_random_design_is_right(seed, tmp_path):
         design.write(tmp_path)
         assert_lint_clean(tmp_path)
         assert_verifies(tmp_path)
+
+
+def test_decompress_takes_its_bit_from_the_curves_own_basis(generate):
+    assert (
+        "decompress"
+        in (generate("K-163-nb", "tiny", operations="all") / "datasheet.md").read_text()
+    )
+    curve, _ = in_basis(prime_order_curve((7, 1, 0), 1, 9), NORMAL)
+    assert_verifies(generate(curve, "tiny", operations="decompress"))
 
 
 def test_validate_with_the_cofactor_2_and_an_even_order(generate):

@@ -135,8 +135,9 @@ def test_a_round_that_needs_its_first_point_late(stages, generate):
     assert_verifies(generate(OTHERS[1], "fastest", **options))
 
 
-def test_rounds_so_short_that_the_table_runs_on(generate):
-    options = {"multipliers": 8, "stages": 0, "powers": 0, "method": "tau"}
+@pytest.mark.parametrize("randomize", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_rounds_so_short_that_the_table_runs_on(randomize, generate):
+    options = {"multipliers": 8, "stages": 0, "powers": 0, "method": "tau", "randomize": randomize}
     assert_verifies(generate(KOBLITZ[0], "fastest", **options))
     assert_verifies(generate(prime_order_curve((9, 1, 0), 0, 1), "fastest", **options))
 

@@ -25,7 +25,7 @@ CURVE, DIGEST = "sect163k1", hashlib.sha256(b"Signed on LiteX.").digest()
 PINS = {"clk_i": 1, "rst_i": 1, "console_o": 8, "console_valid_o": 1, "halted_o": 1}
 
 
-def build_system(folder: Path, firmware: bytes) -> tuple[SoCCore, Driver]:
+def build_system(folder: Path, firmware: bytes, **interconnect: object) -> tuple[SoCCore, Driver]:
     platform = GenericPlatform("", [(name, 0, Pins(width)) for name, width in PINS.items()])
     image = firmware.ljust(system.RAM_BYTES, b"\0")
     words = [int.from_bytes(image[at : at + 4], "little") for at in range(0, len(image), 4)]
@@ -37,6 +37,7 @@ def build_system(folder: Path, firmware: bytes) -> tuple[SoCCore, Driver]:
         integrated_sram_size=0,
         with_uart=False,
         with_timer=False,
+        **interconnect,
     )
     soc.add_ram("program", 0, system.RAM_BYTES, contents=words)
     driver = add_core(soc, folder / "core")
@@ -61,7 +62,8 @@ def _add_pins(soc: SoCCore) -> None:
     ]
 
 
-def main(folder: Path, bus: str = "wishbone") -> None:
+def main(folder: Path, bus: str = "wishbone", **interconnect: object) -> None:
+    """`interconnect` goes to LiteX, as `bus_standard="axi-lite", bus_data_width=64`."""
     logging.disable(logging.INFO)
     core = bincurve.Design(
         CURVE, "balanced", bus=bus, name="ecc", operations="scalar-mac,scalar-divide"
@@ -70,14 +72,14 @@ def main(folder: Path, bus: str = "wishbone") -> None:
     key = Key(folder / "key.pem", CURVE)
 
     # Once for the addresses, and once more with the firmware in its RAM.
-    soc, driver = build_system(folder, b"")
+    soc, driver = build_system(folder, b"", **interconnect)
     (folder / "generated").mkdir(exist_ok=True)
     (folder / "generated/mem.h").write_text(export.get_mem_header(soc.mem_regions))
     (folder / "generated/soc.h").write_text(export.get_soc_header(soc.constants))
     system.write_inputs(folder, {"private_key": key.private(), "digest": DIGEST})
     target = ("-march=rv32i", "-O2", "-T", system.HERE / "link.ld")
     firmware = system.compile_firmware(folder, *target, HERE / "firmware.c", driver=driver)
-    soc, _ = build_system(folder, firmware)
+    soc, _ = build_system(folder, firmware, **interconnect)
 
     verilog = soc.platform.get_verilog(soc, name="soc")
     for name, text in {"soc.v": verilog.main_source, **verilog.data_files}.items():

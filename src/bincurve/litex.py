@@ -39,8 +39,9 @@ def add_core(soc: Any, path: str | os.PathLike[str], *, origin: int | None = Non
 
     module = LiteXModule()
     # LiteX looks for ev.irq. The core has registers of its own to enable and to clear it.
-    module.ev = Record([("irq", 1)])
-    module.bus, signals = _CONNECTIONS[folder.bus](module)
+    # Migen would name each signal after the caller's variable, and there may be none.
+    module.ev = Record([("irq", 1)], name=f"{name}_ev")
+    module.bus, signals = _CONNECTIONS[folder.bus](module, f"{name}_bus")
     ports = {"i_clk_i": ClockSignal(), "i_rst_i": ResetSignal(), "o_irq_o": module.ev.irq}
     for signal in BUSES[folder.bus].signals:
         ports[f"{signal.direction[0]}_{signal.name}"] = signals[signal.name]
@@ -55,15 +56,16 @@ def add_core(soc: Any, path: str | os.PathLike[str], *, origin: int | None = Non
     return Driver(driver[0].parent, driver)
 
 
-def _wishbone(module: Any) -> tuple[Any, dict[str, Any]]:
+def _wishbone(module: Any, name: str) -> tuple[Any, dict[str, Any]]:
     from litex.soc.interconnect import wishbone
     from migen import Cat, Constant, Signal
 
-    bus, accepted = wishbone.Interface(data_width=32, address_width=32, addressing="word"), Signal()
+    bus = wishbone.Interface(data_width=32, address_width=32, addressing="word")
+    accepted = Signal(name=f"{name}_accepted")
     # Several of LiteX's CPUs wait for ACK alone. The driver reads the ERROR register.
     module.comb += bus.ack.eq(accepted | bus.err)
     return bus, {
-        **{f"wb_{name}_i": getattr(bus, name) for name in ("cyc", "stb", "we", "sel")},
+        **{f"wb_{wire}_i": getattr(bus, wire) for wire in ("cyc", "stb", "we", "sel")},
         "wb_adr_i": Cat(Constant(0, 2), bus.adr[: ADDRESS_BITS - 2]),
         "wb_dat_i": bus.dat_w,
         "wb_dat_o": bus.dat_r,
@@ -72,11 +74,12 @@ def _wishbone(module: Any) -> tuple[Any, dict[str, Any]]:
     }
 
 
-def _axi4_lite(module: Any) -> tuple[Any, dict[str, Any]]:
+def _axi4_lite(module: Any, name: str) -> tuple[Any, dict[str, Any]]:
     from litex.soc.interconnect import axi
     from migen import Constant
 
-    bus, signals = axi.AXILiteInterface(data_width=32, address_width=32), {}
+    bus = axi.AXILiteInterface(data_width=32, address_width=32, name=name)
+    signals = {}
     for signal in BUSES["axi4-lite"].signals:
         rest = signal.name.removeprefix("s_axi_")
         channel = rest[:2] if rest.startswith("a") else rest[0]

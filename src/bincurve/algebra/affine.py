@@ -54,15 +54,19 @@ class Group:
             field.mul(y, scale), field.square(scale)
         )
 
-    def lift(self, x: int, y_bit: int = 0) -> Point | None:
-        """The point with this x whose y/x ends in y_bit, as SEC 1 compresses it, if any."""
+    def lift(self, x: int, y_bit: int = 0, lowest_bit: int = 1) -> Point | None:
+        """The point with this x whose y/x ends in y_bit, as SEC 1 compresses it, if any.
+
+        After a change of basis, that bit is the parity of the bits under the mask `lowest_bit`.
+        """
         field = self.field
         if x == 0:
             return 0, field.sqrt(self.b)
         z = field.solve_quadratic(field.mul(self._right_side(x), field.inverse(field.square(x))))
         if z is None:
             return None
-        return x, field.mul(x, z if z & 1 == y_bit else z ^ field.one)
+        ends_in = (z & lowest_bit).bit_count() % 2
+        return x, field.mul(x, z if ends_in == y_bit else z ^ field.one)
 
     def random_point(self, random: Random) -> Point:
         while (point := self.lift(random.getrandbits(self.field.m), random.getrandbits(1))) is None:

@@ -33,5 +33,5 @@ def candidates(m: int, operation: Operation) -> Iterator[tuple[str, Settings]]:
 
 
 def estimated_area(core: Core) -> int:
-    """In the fabric's LUTs or gate equivalents."""
+    """Of the logic alone, in the fabric's LUTs or gate equivalents. It is never printed."""
     return round(_CELLS_PER_LUT6[core.request.fabric] * core.estimated_luts())

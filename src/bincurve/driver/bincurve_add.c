@@ -25,7 +25,7 @@ static bincurve_result add_in_software(const curve_table *curve, affine *sum, co
   xor_into(sum->x, dx);
   xor_into(sum->x, curve->a);
   xor_into(p.x, sum->x);
-  field_multiply(curve, sum->y, slope, p.x);
+  field_product(curve, sum->y, slope, p.x);
   xor_into(sum->y, sum->x);
   xor_into(sum->y, p.y);
   convert(curve, curve->from_software, sum->x);
@@ -39,7 +39,7 @@ static bincurve_result add_points(const bincurve_device *device, affine *p, cons
   return CAN(ADD) ? run(device, &asked, p->x, p->y) : add_in_software(curve_of(device), p, q);
 }
 
-bincurve_result multiply_and_add(const bincurve_device *device, const element k, affine *p,
+bincurve_result multiple_plus_point(const bincurve_device *device, const element k, affine *p,
                                  const affine *q) {
   const bincurve_result result = multiply_public(device, k, p, p);
   if (result != BINCURVE_INFINITY) return result == BINCURVE_OK ? add_points(device, p, q) : result;
@@ -53,7 +53,7 @@ bincurve_result sum_of_multiples(const bincurve_device *device, const element k,
   affine from_base;
   const bincurve_result result = multiply_public(device, j, NULL, &from_base);
   if (result == BINCURVE_INFINITY) return multiply_public(device, k, p, p);
-  return result == BINCURVE_OK ? multiply_and_add(device, k, p, &from_base) : result;
+  return result == BINCURVE_OK ? multiple_plus_point(device, k, p, &from_base) : result;
 }
 
 static bincurve_result decode_on_curve(const bincurve_device *device, affine *p,

@@ -122,10 +122,10 @@ static void from_jacobian(const curve_table *curve, element x, element y, elemen
   convert(curve, curve->to_software, y);
   convert(curve, curve->to_software, z);
   invert(curve, z);
-  field_multiply(curve, y, y, z);
+  field_product(curve, y, y, z);
   field_square(curve, z, z);
-  field_multiply(curve, x, x, z);
-  field_multiply(curve, y, y, z);
+  field_product(curve, x, x, z);
+  field_product(curve, y, y, z);
   convert(curve, curve->from_software, x);
   convert(curve, curve->from_software, y);
 }

@@ -17,7 +17,7 @@ static void r_of(const curve_table *curve, element r, const element t, const ele
   factor[0] |= is_zero(factor);
   copy(r, x);
   convert(curve, curve->to_software, r);
-  field_multiply(curve, r, r, factor);
+  field_product(curve, r, r, factor);
   convert(curve, curve->from_software, r);
   keep_bits(r, curve->n_bits - 1);
 }

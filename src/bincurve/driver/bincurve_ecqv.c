@@ -16,7 +16,7 @@ static bincurve_result certified_key(const bincurve_device *device, affine *q, c
   affine c;
   TRY(decode_key(device, q, point.octets, point.size));
   TRY(decode_key(device, &c, issuer.octets, issuer.size));
-  return multiply_and_add(device, e, q, &c);
+  return multiple_plus_point(device, e, q, &c);
 }
 
 bincurve_result bincurve_ecqv_public_key(const bincurve_device *device, const uint8_t *digest,

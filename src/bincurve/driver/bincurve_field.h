@@ -32,7 +32,7 @@ static void reduce(const curve_table *curve, element out, double_element product
 }
 
 // The comb of Lopez and Dahab: one shift of the product serves the same bit of every word of b.
-void field_multiply(const curve_table *curve, element out, const element a, const element b) {
+void field_product(const curve_table *curve, element out, const element a, const element b) {
   const unsigned used = (curve->m + 31) / 32;
   double_element product;
   WIPE(product);
@@ -75,10 +75,10 @@ static void invert(const curve_table *curve, element e) {
   for (; bit > 0; bit--) {
     copy(shifted, power);
     for (unsigned ones = (curve->m - 1) >> bit; ones--;) field_square(curve, shifted, shifted);
-    field_multiply(curve, power, power, shifted);
+    field_product(curve, power, power, shifted);
     if ((curve->m - 1) >> (bit - 1) & 1) {
       field_square(curve, power, power);
-      field_multiply(curve, power, power, e);
+      field_product(curve, power, power, e);
     }
   }
   copy(e, power);
@@ -123,7 +123,7 @@ void field_divide_public(const curve_table *curve, element out, const element a,
     add_shifted(row->remainder, other->remainder, other->degree, shift);
     add_shifted(row->factor, other->factor, curve->m - row->degree, shift);
   }
-  field_multiply(curve, out, a, row->factor);
+  field_product(curve, out, a, row->factor);
 }
 
 // Finds z with z^2 + z = c, and returns whether there is one (IEEE 1363, A.4.7).
@@ -141,7 +141,7 @@ static int solve_quadratic(const curve_table *curve, element z, const element c)
     wipe_words(z, WORDS);
     for (unsigned i = 1; i < curve->m; i++) {
       field_square(curve, w, w);
-      field_multiply(curve, term, w, curve->trace_one);
+      field_product(curve, term, w, curve->trace_one);
       field_square(curve, z, z);
       xor_into(z, term);
       xor_into(w, c);

@@ -17,7 +17,7 @@ static bincurve_result peers_point(const bincurve_device *device, affine *p, oct
   TRY(decode_key(device, p, key.octets, key.size));
   TRY(decode_key(device, &ephemeral, ephemeral_key.octets, ephemeral_key.size));
   associate_value(curve_of(device), factor, &ephemeral);
-  return multiply_and_add(device, factor, p, &ephemeral);
+  return multiple_plus_point(device, factor, p, &ephemeral);
 }
 
 // s = h (k + avf(kG) d) mod n. Both of the peer's keys are in the subgroup, so h may be applied here.

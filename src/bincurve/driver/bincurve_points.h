@@ -7,9 +7,9 @@ int is_on_curve(const curve_table *curve, const affine *given) {
   in_software_basis(curve, &p, given);
   copy(sum, p.x);
   xor_into(sum, curve->a);
-  field_multiply(curve, sum, sum, p.x);
+  field_product(curve, sum, sum, p.x);
   xor_into(sum, p.y);
-  field_multiply(curve, sum, sum, p.x);
+  field_product(curve, sum, sum, p.x);
   field_square(curve, p.y, p.y);
   xor_into(sum, p.y);
   return (int)is_equal(sum, curve->b);
@@ -31,7 +31,7 @@ static bincurve_result lift_in_software(const curve_table *curve, affine *p, uin
     copy(c, z);
     convert(curve, curve->from_software, c);
     z[0] ^= (c[0] ^ bit) & 1;
-    field_multiply(curve, p->y, x, z);
+    field_product(curve, p->y, x, z);
   }
   convert(curve, curve->from_software, p->y);
   return BINCURVE_OK;
@@ -167,12 +167,12 @@ bincurve_result multiply_masked(const bincurve_device *device, xof *draws, const
                                 const affine *p, affine *out) {
   if (!BINCURVE_MULTIPLIES_TWICE) return multiply_once(device, draws, k, p, out);
   affine first;
-  const bincurve_result first_result = multiply_once(device, draws, k, p, &first);
-  bincurve_result result = first_result;
-  if (first_result == BINCURVE_OK || first_result == BINCURVE_INFINITY) {
+  const bincurve_result first_outcome = multiply_once(device, draws, k, p, &first);
+  bincurve_result result = first_outcome;
+  if (first_outcome == BINCURVE_OK || first_outcome == BINCURVE_INFINITY) {
     result = multiply_once(device, draws, k, p, out);
     const int agrees =
-        result == first_result && reveal(is_equal(first.x, out->x) & is_equal(first.y, out->y));
+        result == first_outcome && reveal(is_equal(first.x, out->x) & is_equal(first.y, out->y));
     if (!agrees) result = BINCURVE_FAULT;
   }
   WIPE(first);

@@ -66,7 +66,7 @@ typedef struct {
 // The names that the linker sees begin with the core's, so that two drivers fit in one program.
 #define curves bincurve_private_curves
 #define convert bincurve_private_convert
-#define field_multiply bincurve_private_field_multiply
+#define field_product bincurve_private_field_product
 #define field_square bincurve_private_field_square
 #define field_divide_public bincurve_private_field_divide_public
 #define xof_begin bincurve_private_xof_begin
@@ -86,7 +86,7 @@ typedef struct {
 #define multiply_secret bincurve_private_multiply_secret
 #define times_cofactor bincurve_private_times_cofactor
 #define is_on_curve bincurve_private_is_on_curve
-#define multiply_and_add bincurve_private_multiply_and_add
+#define multiple_plus_point bincurve_private_multiple_plus_point
 #define sum_of_multiples bincurve_private_sum_of_multiples
 #define scalar_reduce bincurve_private_scalar_reduce
 #define scalar_mac bincurve_private_scalar_mac
@@ -113,7 +113,7 @@ extern void (*const volatile wipe_stack)(void);
 // bincurve_field.h. An output may be one of the inputs, here and below.
 
 void convert(const curve_table *curve, const element *matrix, element e);
-void field_multiply(const curve_table *curve, element out, const element a, const element b);
+void field_product(const curve_table *curve, element out, const element a, const element b);
 void field_square(const curve_table *curve, element out, const element a);
 // a / b, for b other than zero. Its time depends on b.
 void field_divide_public(const curve_table *curve, element out, const element a, const element b);
@@ -224,7 +224,7 @@ static inline bincurve_result multiply_public(const bincurve_device *device, con
 // bincurve_add.c, for public values alone
 
 // p = kp + q, and p = kp + jG.
-bincurve_result multiply_and_add(const bincurve_device *device, const element k, affine *p,
+bincurve_result multiple_plus_point(const bincurve_device *device, const element k, affine *p,
                                  const affine *q);
 bincurve_result sum_of_multiples(const bincurve_device *device, const element k, affine *p,
                                  const element j);

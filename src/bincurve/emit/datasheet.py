@@ -4,7 +4,6 @@ from bincurve._version import VERSION
 from bincurve.algebra.weaknesses import weaknesses
 from bincurve.catalogue.options import OPTIONS, spell
 from bincurve.catalogue.presets import PRESETS
-from bincurve.catalogue.space import estimated_area
 from bincurve.emit.spec import Spec
 from bincurve.emit.waveforms import waveform
 from bincurve.hdl import verilog
@@ -22,7 +21,6 @@ def datasheet(spec: Spec) -> str:
         regmap=regmap,
         bus=BUSES[spec.bus] if spec.bus else None,
         weaknesses=weaknesses,
-        estimate=int(float(f"{estimated_area(spec.core):.2g}")),
         waveform=waveform(spec.bus) if spec.bus else None,
         core=spec.core,
         request=spec.request,

@@ -150,15 +150,15 @@ def _build(curve: Curve, fabric: str, wanted: Wanted) -> list[Candidate]:
     return list(found.values())
 
 
-def _prune(found: Sequence[Candidate], limits: Limits) -> None:
+def _prune(found: Sequence[Candidate], limits: Limits, fabric: str) -> None:
     built = [candidate for candidate in found if candidate.spec]
     for candidate in built:
         least = _MARGIN * candidate.estimate
         better = [c for c in built if c.cycles <= candidate.cycles and c.estimate < least]
-        # A smaller design may have more flip-flops, or need block RAM.
-        better = (
-            [] if limits.flip_flops else [c for c in better if c.spec and not c.spec.core.memory]
-        )
+        # The estimate counts logic alone, and a design with less of it may have more storage.
+        better = [c for c in better if c.spec and not c.spec.core.memory]
+        if limits.flip_flops or fabric == "gates":
+            better = []
         if limits.cycles and candidate.cycles > limits.cycles:
             candidate.reason = "too many cycles"
         elif limits.area and least > limits.area:
@@ -185,7 +185,7 @@ def search(
     wanted.options_for(PRESETS[DEFAULT])
     store = Store(path, about | {"device": target.device, "seed": target.seed, "liberty": library})
     found = _build(curve, FABRIC_FOR[target.name], wanted)
-    _prune(found, limits)
+    _prune(found, limits, FABRIC_FOR[target.name])
 
     def key(candidate: Candidate) -> str:
         assert candidate.spec

@@ -104,7 +104,7 @@ def add_cases(domain: Domain, random: Random) -> Cases:
 
 
 def decompress(domain: Domain, given: Operands) -> Answer:
-    point = domain.group.lift(given.point[0], given.k & 1)
+    point = domain.group.lift(given.point[0], given.k & 1, domain.lowest_bit)
     return Answer(OK, point) if point else Answer(INVALID)
 
 

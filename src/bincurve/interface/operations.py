@@ -118,7 +118,7 @@ _RECORDS = (
     SCALAR_MAC := Operation(
         name="scalar-mac",
         code=5,
-        summary="x_o = (k x + y) mod n, for any integers",
+        summary="(k x + y) mod n, for any integers",
         inputs=dict.fromkeys(("k_i", "x_i", "y_i"), Kind.INTEGER),
         result=Kind.INTEGER,
         algorithm="residues.multiply_and_add",
@@ -128,7 +128,7 @@ _RECORDS = (
     SCALAR_DIVIDE := Operation(
         name="scalar-divide",
         code=6,
-        summary="x_o = x / k mod n; status 2 if n divides k",
+        summary="x / k mod n; status 2 if n divides k",
         inputs=dict.fromkeys(("k_i", "x_i"), Kind.INTEGER),
         result=Kind.INTEGER,
         algorithm="residues.divide",

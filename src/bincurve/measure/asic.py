@@ -68,7 +68,8 @@ def _cells(netlist: Path) -> list[str]:
     return re.findall(r"^  (\w+) \S+ +\($", netlist.read_text(), re.MULTILINE)
 
 
-def _synthesis(rtl: cache.Files, core: str) -> list[str]:
+def synthesis(rtl: cache.Files, core: str) -> list[str]:
+    """The Yosys script that makes netlist.v, from cells.lib and the constraints in drive.txt."""
     return [
         yosys.read(rtl),
         f"hierarchy -top {core}",
@@ -164,7 +165,7 @@ def measure(folder: Folder, liberty: Path, timeout: float) -> dict[str, Any]:
         raise BadInput(f"{liberty} is not a Liberty file: it has no library with cells")
     tools = f"{yosys.version()}, OpenSTA {process.run([_sta(), '-version'], 'OpenSTA').strip()}"
     rtl = folder.rtl()
-    script = _synthesis(rtl, folder.top)
+    script = synthesis(rtl, folder.top)
     inputs = rtl | {"cells.lib": library.encode(), "unit.v": _UNIT, "gauge.lib": _GAUGE}
 
     def make(work: Path) -> dict[str, Any]:

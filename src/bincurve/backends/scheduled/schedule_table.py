@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bincurve.backends.protocol import Request
+from bincurve.backends.scheduled.control import Control
 from bincurve.backends.scheduled.entry import Entry, Plan
 from bincurve.hdl import verilog
 from bincurve.machine.program import Program, duration
@@ -36,5 +37,7 @@ def section(request: Request, plan: Plan, description: str) -> str:
         "schedule.md",
         request=request,
         description=description,
+        guarded=plan.guarded,
+        step_numbers={row.label: number for number, row in enumerate(Control(plan).rows)},
         tables=[(e, cycles_by_routine(e.program), list(_rows(plan, e))) for e in plan.entries],
     )

@@ -9,7 +9,7 @@ module bincurve_digits #(
     parameter logic [64*FIELDS-1:0] POLYS = {16'd4, 16'd1, 16'd0, 16'd0},
     parameter int DIGIT = 1,
     parameter bit OTHER = 1'b0,
-    parameter bit CHECKED = 1'b0  // as in mul_serial.sv
+    parameter bit CHECKED = 1'b0  // as in bincurve_mul_serial.sv
 ) (
     input  wire               clk_i,
     input  wire               rst_i,

@@ -2,7 +2,8 @@
 // The stages stand in the middle (1), on the operands (2) and on the product (3). The middle is
 // after the tiles, or before Karatsuba's last LATE_JOINS levels.
 // REPLICAS moves a_i's stage into the segments of a schoolbook multiplier, and SPLITS_FIRST puts
-// Karatsuba's first split ahead of the operands' stage. With MARKED, see mark.sv.
+// Karatsuba's first split ahead of the operands' stage. With MARKED, the stages store
+// elements so that a zeroed register reads as neither 0 nor 1.
 module bincurve_mul_parallel #(
     parameter int M = 4,
     parameter int FIELDS = 1,

@@ -12,7 +12,7 @@
 // as many more doublings as that shift, e is the result, shifted likewise.
 //
 // Any number is a possible result, so if CHECKED every register has a twin. If they are BALANCED too
-// (see twin.sv), as many bits switch in a step whatever the operands are.
+// (see bincurve_twin.sv), as many bits switch in a step whatever the operands are.
 module bincurve_residue_unit #(
     parameter int M = 4,
     parameter int FIELDS = 1,

@@ -5,7 +5,7 @@
 module bincurve_split_adder #(
     parameter int W = 4,
     parameter bit CHECKED = 1'b0,
-    parameter bit BALANCED = 1'b0  // see twin.sv
+    parameter bit BALANCED = 1'b0  // see bincurve_twin.sv
 ) (
     input  wire          clk_i,
     input  wire          prepares_i,

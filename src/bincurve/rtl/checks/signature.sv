@@ -26,7 +26,8 @@ module bincurve_signature #(
     for (n = 0; n < GROUPS; n++) begin : g_group
       logic [W-1:0] sum;
 
-      always_comb begin
+      // Not `always_comb`: Icarus 11 hangs where one of those feeds another in the same module.
+      always @* begin
         sum = '0;
         for (int i = 0; i < LUT_INPUTS; i++) sum = sum ^ pieces[W*(LUT_INPUTS*n+i)+:W];
       end

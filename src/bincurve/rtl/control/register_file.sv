@@ -4,7 +4,7 @@ module bincurve_register_file #(
     parameter int M = 4,
     parameter int WORDS = 2,
     parameter int PORTS = 1,
-    parameter bit MARKED = 1'b0,  // see mark.sv
+    parameter bit MARKED = 1'b0,  // store elements so that a zeroed register reads as neither 0 nor 1
     parameter int ADDRESS_W = $clog2(WORDS)
 ) (
     input  wire                        clk_i,

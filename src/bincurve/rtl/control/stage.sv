@@ -2,7 +2,7 @@
 module bincurve_stage #(
     parameter int W = 1,
     parameter bit REGISTERED = 1'b1,
-    parameter bit MARKED = 1'b0  // see mark.sv
+    parameter bit MARKED = 1'b0  // store elements so that a zeroed register reads as neither 0 nor 1
 ) (
     input  wire          clk_i,
     input  wire  [W-1:0] d_i,

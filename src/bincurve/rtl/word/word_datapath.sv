@@ -6,7 +6,7 @@ module bincurve_word_datapath #(
     parameter int ROWS = 3,
     parameter bit INTEGERS = 1'b1,
     parameter bit CHECKED = 1'b1,
-    parameter bit BALANCED = 1'b0  // see twin.sv
+    parameter bit BALANCED = 1'b0  // see bincurve_twin.sv
 ) (
     input  wire          clk_i,
     input  wire          rests_i,      // no program is running

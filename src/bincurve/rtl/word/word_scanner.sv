@@ -146,6 +146,6 @@ module bincurve_word_scanner #(
   );
 
   bincurve_twinned #(.W(INDEX_BITS), .CHECKED(CHECKED)) u_j (
-      .clk_i, .clear_i(!busy_o), .load_i(1'b1), .d_i(j_d), .q_o(j_q), .upset_o(upsets[3])
+      .clk_i, .clear_i(stop_i || !busy_o), .load_i(1'b1), .d_i(j_d), .q_o(j_q), .upset_o(upsets[3])
   );
 endmodule

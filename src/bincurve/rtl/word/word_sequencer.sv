@@ -5,7 +5,7 @@ module bincurve_word_sequencer #(
     parameter int PC_BITS = 4,
     parameter int ROUND_BITS = 4,
     parameter bit CHECKED = 1'b1,
-    parameter bit BALANCED = 1'b0  // for the registers that hold bits of the key: see twin.sv
+    parameter bit BALANCED = 1'b0  // for the registers that hold bits of the key: see bincurve_twin.sv
 ) (
     input  wire                   clk_i,
     input  wire                   rst_i,
