@@ -84,7 +84,7 @@ def on_operation(folder: Folder, runs: int, operation: Operation = MULTIPLY) -> 
 
 @contextmanager
 def faulty_ports(folder: Folder) -> Iterator[tuple[Callable[[Sequence[Run]], Tally], list[Victim]]]:
-    """A function that makes runs on a core with ports, and the registers that it can upset."""
+    """A function that makes runs on a core with ports, and the registers that it ca fault."""
     with tempfile.TemporaryDirectory() as scratch:
         faulty, victims = injection.faulty_core(folder, Path(scratch))
 

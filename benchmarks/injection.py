@@ -1,4 +1,4 @@
-"""A folder's RTL with a way to upset any register or RAM word, once, at a chosen cycle."""
+"""A folder's RTL with a way to corrupt any register or RAM word, once, at a chosen cycle."""
 
 import re
 from dataclasses import dataclass, replace
@@ -70,7 +70,7 @@ def _victims(text: str) -> list[Victim]:
     return [Victim(number, *each) for number, each in enumerate(found)]
 
 
-def _upsetting(victims: list[Victim]) -> str:
+def _injecting(victims: list[Victim]) -> str:
     """It acts just after a clock edge, so the register is wrong for all of that cycle."""
     arms = "".join(
         f"      {number}: {name} <= fault_where[15:0] == {WHOLE} ? '0"
@@ -125,8 +125,8 @@ endmodule
 """
 
 
-def _with_upsets(text: str, victims: list[Victim], orders: str) -> str:
-    return text[: text.rindex("endmodule")] + orders + _upsetting(victims)
+def _with_faults(text: str, victims: list[Victim], orders: str) -> str:
+    return text[: text.rindex("endmodule")] + orders + _injecting(victims)
 
 
 def faulty_core(folder: Folder, scratch: Path) -> tuple[Folder, list[Victim]]:
@@ -136,7 +136,7 @@ def faulty_core(folder: Folder, scratch: Path) -> tuple[Folder, list[Victim]]:
     victims = _victims(text)
     text = text.replace("module flat(", "module flat(orders_where, orders_when, where, when, ")
     orders = "  input orders_where, orders_when;\n  input [31:0] where, when;\n"
-    (scratch / "faulty.sv").write_text(_with_upsets(text, victims, orders) + _requester(folder))
+    (scratch / "faulty.sv").write_text(_with_faults(text, victims, orders) + _requester(folder))
     ports = {**folder.ports, **_ORDER_PORTS}
     changed = replace(folder, path=scratch, sources=("faulty.sv",), core="faulty", ports=ports)
     return changed, victims
@@ -150,5 +150,5 @@ def faulty_top(folder: Folder, scratch: Path) -> tuple[Folder, list[Victim]]:
   wire orders_when = access && write && address == {_WHEN_ADDRESS};
   wire [31:0] where = write_data, when = write_data;
 """
-    (scratch / "faulty.sv").write_text(_with_upsets(text, victims, orders))
+    (scratch / "faulty.sv").write_text(_with_faults(text, victims, orders))
     return replace(folder, path=scratch, sources=("faulty.sv",), top="flat"), victims

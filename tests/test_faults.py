@@ -63,7 +63,7 @@ def test_without_the_option_some_pass_the_wrapper():
 
 
 def wrong_results(job, k, point, faults_for):
-    """The registers whose upset gives a wrong result, of those that `faults_for` aims at."""
+    """The registers whose fault gives a wrong result, of those that `faults_for` aims at."""
     with job.generated() as folder, faults.faulty_ports(folder) as (make_runs, victims):
         (on,) = folder.curves
         case = cases.by_reference("", on, k % on.curve.n, point or on.domain.base)
@@ -118,7 +118,7 @@ def test_no_jump_of_the_step_counter_passes():
     assert wrong_results(Job("fast", KOBLITZ_41, "method=tau"), 3, (1, 0), jumps) == {}
 
 
-def test_a_result_whose_seal_is_zero_cannot_be_lost():
+def test_a_result_whose_checksum_is_zero_cannot_be_lost():
     def in_the_shell(victims, cycles):
         registers = [victim for victim in victims if "u_shell" in victim.name]
         moments = range(cycles - 4, cycles + 2)

@@ -94,11 +94,11 @@ def flip_flops(path, kept_modules):
 
 
 @pytest.mark.parametrize(("preset", "options"), [("tiny", {}), ("small", {"bus": "apb"})])
-def test_each_tool_is_told_to_keep_every_twin(preset, options, generate):
+def test_each_tool_is_told_to_keep_every_shadow(preset, options, generate):
     """No vendor's tool is at hand, so Yosys stands in for one that heeds only its own attribute."""
     path = generate(TOY, preset, **options)
     assert flip_flops(path, None) + 25 < flip_flops(path, "A:syn_preserve")
-    assert flip_flops(path, "A:syn_preserve") == flip_flops(path, "*twin*")
-    text = (path / "rtl/bincurve_twin_copy.sv").read_text()
+    assert flip_flops(path, "A:syn_preserve") == flip_flops(path, "*shadow*")
+    text = (path / "rtl/bincurve_shadow_copy.sv").read_text()
     for directive in ("preserve, dont_merge", "set_register_merging", "set_ungroup", "dont_touch"):
         assert directive in text.partition("(*")[2]

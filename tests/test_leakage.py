@@ -125,7 +125,7 @@ def test_nor_does_it_at_a_real_size_after_3000_traces():
     assert max(found.bits_read, found.changes_read) < 0.51
 
 
-def test_a_balanced_twin_makes_up_its_registers_toggles(generate):
+def test_a_balanced_shadow_makes_up_its_registers_toggles(generate):
     folder = manifest.load(generate(TOY, "tiny"))
     switching, (on,) = Switching(folder), folder.curves
     watched = [

@@ -74,7 +74,8 @@ class Curve:
         listed = isinstance(self.poly, list | tuple) and all(type(e) is int for e in self.poly)
         if self.gnb_type is None and not listed:
             raise BadInput("poly must list the field polynomial's exponents, like [233, 74, 0]")
-        for key in ("a", "b", "gx", "gy", "n", "h", "m", *["gnb_type"] * (self.poly is None)):
+        of_field = ("m", "gnb_type") if self.poly is None else ("m",)
+        for key in ("a", "b", "gx", "gy", "n", "h", *of_field):
             if type(getattr(self, key)) is not int:
                 raise BadInput(f"{key} must be an integer")
         if not isinstance(self.aliases, list | tuple):

@@ -17,7 +17,7 @@ def prime_factors(number: int) -> list[int]:
             while number % candidate == 0:
                 number //= candidate
         candidate += 1
-    return factors + [number] * (number > 1)
+    return [*factors, number] if number > 1 else factors
 
 
 class Field(ABC):

@@ -87,12 +87,12 @@ class NormalField(Field):
         return self._as_powers_of_beta[0].modulus
 
     def mul(self, a: int, b: int) -> int:
-        twin, there, back = self._as_powers_of_beta
-        return back(twin.mul(there(a), there(b)))
+        shadow, there, back = self._as_powers_of_beta
+        return back(shadow.mul(there(a), there(b)))
 
     def square(self, a: int) -> int:
         return rotate_left(a, -1, self.m)
 
     def inverse(self, a: int) -> int:
-        twin, there, back = self._as_powers_of_beta
-        return back(twin.inverse(there(a)))
+        shadow, there, back = self._as_powers_of_beta
+        return back(shadow.inverse(there(a)))

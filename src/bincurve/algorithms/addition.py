@@ -9,7 +9,7 @@ without Precomputation"), and the line through the points is written without its
     x3 = N / D^2    y3 = (u x3 + v) / D + x3
 """
 
-from bincurve.algorithms.checks import residue
+from bincurve.algorithms.checks import curve_error
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.ir.algorithm import Algorithm, Cases
@@ -22,8 +22,8 @@ def add(context: Context) -> Algorithm:
     x1, y1, x2, y2 = map(graph.input, ("x", "y", "x2", "y2"))
     with graph.routine("point check"):
         flags = {
-            "on_curve": residue(x1, y1, group).named("residue"),
-            "on_curve2": residue(x2, y2, group).named("residue2"),
+            "on_curve": curve_error(x1, y1, group).named("curve_error"),
+            "on_curve2": curve_error(x2, y2, group).named("curve_error2"),
         }
 
     def tangent_or_chord(name: str, tangent: Value, chord: Value) -> Value:
@@ -47,7 +47,7 @@ def add(context: Context) -> Algorithm:
     status = {"invalid": ({"on_curve": False}, {"on_curve2": False}), "infinity": infinity}
     if context.check_result:
         with graph.routine("result check"):
-            flags["result_on_curve"] = residue(x3, y3, group).named("result_residue")
+            flags["result_on_curve"] = curve_error(x3, y3, group).named("result_error")
             flags["opposite"] = (dy + x1).named("dy_plus_x")
         finite: Cases = ({"same_x": False}, {"same_y": True, "x_zero": False})
         status["fault"] = (

@@ -4,7 +4,7 @@ from bincurve.algebra.affine import Group
 from bincurve.ir.graph import Op, Value
 
 
-def residue(x: Value, y: Value, group: Group, fourth_root_of_b: Value | None = None) -> Value:
+def curve_error(x: Value, y: Value, group: Group, fourth_root_of_b: Value | None = None) -> Value:
     """Zero just when (x, y) is on the curve y^2 + xy = x^3 + ax^2 + b.
 
     Written as x(x^2 + y) + (sqrt(a) x + y + sqrt(b))^2, each term is one fused operation.
@@ -17,7 +17,7 @@ def residue(x: Value, y: Value, group: Group, fourth_root_of_b: Value | None = N
     return x * (x.square() + y) + (root_a * x + y + root_b).square()
 
 
-def residue_by_b(x: Value, y: Value, group: Group) -> Value:
+def curve_error_by_b(x: Value, y: Value, group: Group) -> Value:
     """The same value, from b and not its root."""
     root_a = x.graph.constant(group.field.sqrt(group.a), "sqrt_a")
     return x * (x.square() + y) + (root_a * x + y).square() + x.graph.constant(group.b, "b")

@@ -46,6 +46,6 @@ def algorithm_for(operation: Operation, context: Context) -> Algorithm | Residue
     algorithm = getattr(import_module(f"{__package__}.{module}"), function)(context)
     assert isinstance(algorithm, Algorithm | ResidueCall)
     if context.check_result and isinstance(algorithm, Algorithm):
-        # One with no test of its own still has its results sealed.
+        # One with no test of its own still has its results checksummed.
         return replace(algorithm, status={"fault": (), **algorithm.status})
     return algorithm

@@ -1,6 +1,6 @@
 """The point above x (SEC 1, section 2.3.4): y = xz, where z^2 + z = x + a + b/x^2."""
 
-from bincurve.algorithms.checks import residue, residue_by_b
+from bincurve.algorithms.checks import curve_error, curve_error_by_b
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.algorithms.traces import half_trace
@@ -33,9 +33,9 @@ def decompress(context: Context) -> Algorithm:
     status: dict[str, Cases] = {"invalid": ({"x_zero": False, "has_root": False},)}
     if context.check_result:
         with graph.routine("result check"):
-            # Not by root_b again, or an upset of its word would pass. `tiny`'s words have parity.
-            check = residue if context.parametric else residue_by_b
-            flags["result_on_curve"] = check(x, y, group).named("result_residue")
+            # Not by root_b again, or a fault in its word would pass. `tiny`'s words have parity.
+            check = curve_error if context.parametric else curve_error_by_b
+            flags["result_on_curve"] = check(x, y, group).named("result_error")
             # The wrong root is on the curve too, so the bit is read back from the result.
             asked_bit = graph.choose(KEY_FLIP, graph.one, graph.zero)
             flags["right_root"] = (y * i + asked_bit).named("z0")

@@ -6,7 +6,7 @@ equal points, so it is overridden there: by P, and by a 2P computed beforehand.
 
 from typing import NamedTuple
 
-from bincurve.algorithms.checks import residue
+from bincurve.algorithms.checks import curve_error
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.ir.algorithm import Algorithm, Cases, Loop
@@ -85,7 +85,7 @@ def double_and_add(context: Context) -> Algorithm:
         loop = _rounds(context, x, y)
     q = XYZ(*map(graph.final, ("Xq", "Yq", "Zq")))
     with graph.routine("point check"):
-        flags = {"z_zero": q.z, "on_curve": residue(x, y, group).named("residue")}
+        flags = {"z_zero": q.z, "on_curve": curve_error(x, y, group).named("curve_error")}
     status: dict[str, Cases] = {"invalid": ({"on_curve": False},), "infinity": ({"z_zero": True},)}
     if not context.affine_result:
         return Algorithm(graph, q._asdict(), flags, status, loop)
@@ -96,7 +96,7 @@ def double_and_add(context: Context) -> Algorithm:
         with graph.routine("result check"):
             checks = {
                 "x_matches": xk * q.z.square() + q.x,
-                "result_on_curve": residue(xk, yk, group),
+                "result_on_curve": curve_error(xk, yk, group),
             }
         flags |= checks
         status["fault"] = tuple({"z_zero": False, check: False} for check in checks)

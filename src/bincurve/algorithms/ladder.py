@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bincurve.algebra.chains import LinkCost
-from bincurve.algorithms.checks import residue
+from bincurve.algorithms.checks import curve_error
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.ir.algorithm import Algorithm, Cases, Loop
@@ -65,7 +65,7 @@ def recover(p: XZ, q: XZ, x: Value, y: Value, cost: LinkCost) -> tuple[Value, Va
 
 
 def result_checks(
-    p: XZ, q: XZ, x: Value, xk: Value, result_residue: Value, fourth_root_of_b: Value
+    p: XZ, q: XZ, x: Value, xk: Value, result_error: Value, fourth_root_of_b: Value
 ) -> tuple[dict[str, Value], Cases]:
     """Flags, and their settings that mean a fault.
 
@@ -80,7 +80,7 @@ def result_checks(
         "same_x_as_p": x * p.z + p.x,
         "next_is_2p": not_twice_p.named("next_error"),
         "x_matches": (xk * p.z + p.x).named("x_error"),
-        "result_on_curve": result_residue.named("result_residue"),
+        "result_on_curve": result_error.named("result_error"),
     }
     return flags, (
         {"z1_zero": False, "x_matches": False},
@@ -188,12 +188,12 @@ def ladder(context: Context) -> Algorithm:
     c = _fourth_root_of_b(graph, context)
     root = c if context.one_addend else None
     with graph.routine("point check"):
-        on_curve = residue(x, y, group, root).named("residue")
+        on_curve = curve_error(x, y, group, root).named("curve_error")
     flags = {"z1_zero": p.z, "z2_zero": q.z, "on_curve": on_curve}
     status: dict[str, Cases] = {"invalid": ({"on_curve": False},), "infinity": ({"z1_zero": True},)}
     if context.check_result:
         with graph.routine("result check"):
-            result_residue = residue(xk, yk, group, root)
-            checks, status["fault"] = result_checks(p, q, x, xk, result_residue, c)
+            result_error = curve_error(xk, yk, group, root)
+            checks, status["fault"] = result_checks(p, q, x, xk, result_error, c)
         flags |= checks
     return Algorithm(graph, {"x": xk, "y": yk}, flags, status, loop)

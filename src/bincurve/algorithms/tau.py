@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bincurve.algorithms import tau_table
-from bincurve.algorithms.checks import residue
+from bincurve.algorithms.checks import curve_error
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.digit_loop import assigned, picked, run_rounds
 from bincurve.algorithms.tau_table import EVEN_TRACE, Points
@@ -104,7 +104,7 @@ def tau_adic(context: Context) -> Algorithm:
     law = Law(graph, context)
     x, y = graph.input("x"), graph.input("y")
     with graph.routine("point check"):
-        flags = {"on_curve": residue(x, y, group).named("residue")}
+        flags = {"on_curve": curve_error(x, y, group).named("curve_error")}
     with graph.routine("table"):
         p = law.from_affine(x, y)
         if context.randomize:

@@ -94,9 +94,10 @@ def _multiple_in(entry: int) -> _Multiple:
 
 
 def in_place(law: Law, p: XZST, mu: int) -> tuple[Points, XZST]:
-    """Twice the products, but from the loop's own logic. At full size the recoder takes longer.
+    """Builds the table on the main loop's adder, so it adds no logic.
 
-    It also gives 2P, which it passes.
+    That doubles the multiplications, but on real curves it still ends before the recoder does.
+    It also returns 2P, which it computes on the way.
     """
     p = assigned(p, "p")
     point = assigned(law.before_squaring(p).named("v"), "v")

@@ -10,7 +10,7 @@ it cannot arise among points of odd order.
 from typing import NamedTuple
 
 from bincurve.algebra.affine import Point
-from bincurve.algorithms.checks import residue
+from bincurve.algorithms.checks import curve_error
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.ir.algorithm import Cases
@@ -124,7 +124,9 @@ class Law:
         if context.check_result:
             with graph.routine("result check"):
                 flags |= {
-                    "result_on_curve": residue(x, y, context.domain.group).named("result_residue"),
+                    "result_on_curve": curve_error(x, y, context.domain.group).named(
+                        "result_error"
+                    ),
                     "x_zero": p.x,
                     "s_of_infinity": (self.beta * p.x.square() + p.s).named("s_error"),
                 }

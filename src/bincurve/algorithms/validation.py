@@ -7,7 +7,7 @@ Multiplication Using Point Halving"). So traces decide for the cofactors 2 and 4
 from math import gcd
 
 from bincurve.algorithms import ladder
-from bincurve.algorithms.checks import residue
+from bincurve.algorithms.checks import curve_error
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.traces import half_trace
 from bincurve.errors import Unsupported
@@ -29,9 +29,9 @@ def _by_traces(context: Context) -> Algorithm:
     graph = context.new_graph()
     x, y = graph.input("x"), graph.input("y")
     with graph.routine("point check"):
-        flags = {"on_curve": residue(x, y, group).named("residue")}
+        flags = {"on_curve": curve_error(x, y, group).named("curve_error")}
     traced: dict[str, Value] = {}  # values whose trace must be zero
-    # One upset word must not let a point pass, so each trace is also taken of a second value,
+    # One corrupted word must not let a point pass, so each trace is also taken of a second value,
     # which shares no constant with the first.
     again: dict[str, Value] = {}
     same: dict[str, Value] = {}  # values that must be zero
@@ -66,7 +66,7 @@ def _by_ladder(context: Context) -> Algorithm:
     loop = ladder.rounds(context, x, graph.one, constant_key=context.domain.n)
     product, following = ladder.ends(graph)
     with graph.routine("point check"):
-        on_curve = residue(x, y, context.domain.group).named("residue")
+        on_curve = curve_error(x, y, context.domain.group).named("curve_error")
     flags = {"on_curve": on_curve, "z1_zero": product.z}
     status: dict[str, Cases] = {"invalid": ({"on_curve": False}, {"z1_zero": False})}
     if context.check_result:

@@ -48,7 +48,9 @@ def table(found: Sequence[Candidate], limits: Limits) -> bytes:
     )
     for c in found:
         # A tool's message may quote anything, and a spreadsheet runs what looks like a formula.
-        reason = "'" * c.reason.lstrip().startswith(tuple("=+-@")) + " ".join(c.reason.split())
+        reason = " ".join(c.reason.split())
+        if reason.startswith(tuple("=+-@")):
+            reason = f"'{reason}"
         row = (c.preset, c.label.partition(" ")[2], c.status, c.cycles or "")
         verdicts = (str(flag).lower() for flag in (c.label in front, c.fits(limits)))
         figures = dict(c.figures)

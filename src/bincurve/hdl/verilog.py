@@ -99,7 +99,7 @@ def macros(package: str | None, template: str) -> Any:
 def library(users: Iterable[str], name: str, *, keep_hierarchy: bool) -> dict[str, str]:
     """The package's modules that these texts need, renamed, each after those that it uses.
 
-    Without `keep_hierarchy`, only those stay kept that must for their function: the twins.
+    Without `keep_hierarchy`, only those stay kept that must for their function: the shadows.
     """
     folders = (files("bincurve") / "rtl").iterdir()
     sources = {file.name: file for folder in folders for file in folder.iterdir()}

@@ -34,8 +34,10 @@ def run(
         state.begin(step)
         if RELEASE in step.settings:
             results = {port: state.read(node) for port, node in machine.outputs.items()}
-            if machine.of_kind(parts.Seal) and Counter(state.sealed) != Counter(results.values()):
-                raise ProgramError("the program seals something other than its results")
+            if machine.of_kind(parts.Checksum) and Counter(state.checksummed) != Counter(
+                results.values()
+            ):
+                raise ProgramError("the program checksums something other than its results")
             return Outcome(results, {str(flag): value for flag, value in state.flags.items()})
         state.repeat(step)
     raise ProgramError("the program never releases a result")
@@ -85,18 +87,18 @@ class _State:
         self.words: dict[Plain, Word] = {}
         self.flags: dict[Plain, Condition] = {}
         self.flags_for_control: dict[Plain, Condition] = {}
-        # By multiplier and the cycle in which it shows: the product, and its first operand.
+        # By multiplier and the cycle in which it arrives: the product, and its first operand.
         self.products: dict[tuple[str, int], tuple[Word, Word]] = {}
         self.first_operands: dict[str, Word] = {}
-        self.sealed: list[Word] = []
+        self.checksummed: list[Word] = []
         self.settings: Mapping[str, Setting] = {}
-        self.shown: dict[str, Word] = {}
+        self.driven: dict[str, Word] = {}
 
     def begin(self, step: Step) -> None:
-        self.shown, self.settings = {}, step.settings
+        self.driven, self.settings = {}, step.settings
 
     def repeat(self, step: Step) -> None:
-        """Once a cycle changes nothing, nor do the next, until a product shows."""
+        """Once a cycle changes nothing, nor do the next, until a product arrives."""
         end = self.cycle + step.repeat
         while self.cycle < end:
             before = self._snapshot() if end - self.cycle > 2 else None
@@ -107,7 +109,7 @@ class _State:
 
     def _snapshot(self) -> tuple[object, ...]:
         stores = (self.registers, self.words, self.flags, self.flags_for_control, self.products)
-        progress = self.key_position, len(self.table.settings), len(self.sealed)
+        progress = self.key_position, len(self.table.settings), len(self.checksummed)
         return *(dict(store) for store in stores), dict(self.first_operands), progress
 
     def _choose(self, condition: Condition, then: Word, otherwise: Word) -> Word:
@@ -121,14 +123,14 @@ class _State:
         return self.flags_for_control.get(name)
 
     def read(self, name: str) -> Word:
-        if name not in self.shown:
+        if name not in self.driven:
             node, setting = self.machine.nodes[name], self.settings.get(name)
             if isinstance(setting, When):
                 arms = (self._evaluate(node, arm) for arm in (setting.then, setting.otherwise))
-                self.shown[name] = self._choose(self._condition(setting.condition), *arms)
+                self.driven[name] = self._choose(self._condition(setting.condition), *arms)
             else:
-                self.shown[name] = self._evaluate(node, setting)
-        return self.shown[name]
+                self.driven[name] = self._evaluate(node, setting)
+        return self.driven[name]
 
     def _evaluate(self, node: parts.Node, setting: Plain) -> Word:
         symbols = self.symbols
@@ -207,8 +209,8 @@ class _State:
                     self.table.settings[name, self.cycle] = setting
                 case parts.TableWrite() as port if isinstance(setting, int):
                     self.table.write(port, setting, self.read(port.sources[0]), self.cycle)
-                case parts.Seal(sources=(source,)):
-                    self.sealed.append(self.read(source))
+                case parts.Checksum(sources=(source,)):
+                    self.checksummed.append(self.read(source))
                 case parts.Test() as test:
                     flags[str(setting)] = self._tested(test, str(setting))
                 case parts.Multiplier(sources=(first, _), unit=unit) if unit.serial:

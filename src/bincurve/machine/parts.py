@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 HOLD = "hold"
-SEAL = "seal"
+CHECKSUM = "checksum"
 TABLE_DELAY = 2
 COLUMN_BITS = 3  # a Table's setting is the digit's number, above these
 
@@ -26,14 +26,14 @@ class Input(Node):
 
 @dataclass(frozen=True)
 class Constant(Node):
-    """Shows the number that is its setting; without one, its `number`."""
+    """Drives the number that is its setting; without one, its `number`."""
 
     number: int = 0
 
 
 @dataclass(frozen=True)
 class Select(Node):
-    """Shows the source that its setting names. Without one it is zero if gated, else unknown."""
+    """Drives the source that its setting names. Without one it is zero if gated, else unknown."""
 
     gated: bool = False
     taps: tuple[str, ...] = ()  # bypasses: used only for a value that passes there anyway
@@ -75,7 +75,7 @@ class MultiplierUnit:
     parameters: Mapping[str, int]
     latency: int
     interval: int = 1  # cycles between products
-    serial: bool = False  # takes its second operand a cycle late; shows zero between products
+    serial: bool = False  # takes its second operand a cycle late; drives zero between products
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Multiplier(Node):
 
 @dataclass(frozen=True)
 class ReadPort(Node):
-    """Shows the register-file word that its setting addresses."""
+    """Drives the register-file word that its setting addresses."""
 
 
 @dataclass(frozen=True)
@@ -101,8 +101,8 @@ class WritePort(Node):
 class Table(Node):
     """Points, from which the recoder of the same name picks one for each digit of the scalar.
 
-    It shows the word that its setting asks for, TABLE_DELAY cycles later. If `stepwise`, its
-    Columns show a whole point instead, and a setting moves them on to the next digit, a cycle later
+    It drives the word that its setting asks for, TABLE_DELAY cycles later. If `stepwise`, its
+    Columns drive a whole point instead, and a setting moves them on to the next digit, a cycle later
     than that.
     """
 
@@ -152,17 +152,17 @@ class ZeroTest(Test):
     """Whether its source is zero.
 
     With `of_operand` its source is a serial multiplier, which has seen every digit of the first
-    operand by the time that it shows the product; that operand is what is tested.
+    operand by the time that it drives the product; that operand is what is tested.
     """
 
     of_operand: bool = False
 
 
 @dataclass(frozen=True)
-class Seal(Node):
-    """When set, it adds its source's signature to the seal, which the offered result must match.
+class Checksum(Node):
+    """When set, it adds its source's parity bits to the checksum, which the offered result must match.
 
-    Each result is sealed before the checks have read it, so none can change unseen after them.
+    Each result is checksummed before the checks have read it, so none can change unseen after them.
     """
 
 

@@ -27,7 +27,7 @@ def prune(machine: Machine, programs: Sequence[Program]) -> Machine:
     sinks = [
         *machine.of_kind(parts.WritePort),
         *machine.of_kind(parts.Test),
-        *machine.of_kind(parts.Seal),
+        *machine.of_kind(parts.Checksum),
         *machine.of_kind(parts.TableWrite),
     ]
     pending = [*machine.outputs.values(), *(sink.name for sink in sinks if sink.name in used)]

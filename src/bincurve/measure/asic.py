@@ -73,10 +73,10 @@ def synthesis(rtl: cache.Files, core: str) -> list[str]:
     return [
         yosys.read(rtl),
         f"hierarchy -top {core}",
-        "setattr -mod -unset keep_hierarchy",
+        # Shadow registers stay apart, or they would be merged with those that they check.
+        "setattr -mod -unset keep_hierarchy A:dont_touch %n",
         # Mapped once each, which the largest cores need.
         "setattr -mod -set keep_hierarchy 1 *_tile* *_mul_parallel* *_mul_interleaved*",
-        "setattr -mod -set keep_hierarchy 1 *_twin_copy*",
         f"synth -flatten -noabc -top {core}",
         "setundef -zero",
         "dfflibmap -liberty cells.lib",

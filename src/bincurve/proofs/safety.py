@@ -47,8 +47,8 @@ def verdicts(subject: Subject) -> Iterator[Verdict]:
         *subject.elaborate(folder.top),
         # All but the shell may do anything at any time, so the rules hold even under faults there.
         f"cutpoint {folder.core}/c:u_* {folder.core}/c:u_shell %d",
-        # The seal comes from outside too, and a broken one rightly withdraws an offered result.
-        "delete */c:u_seal_check",
+        # The checksum comes from outside too, and a broken one rightly withdraws an offered result.
+        "delete *offered_status*/c:u_*_check",
         "setundef -undriven -zero *offered_status*",
         "read_verilog checker.v",
         "hierarchy -top checker_top",

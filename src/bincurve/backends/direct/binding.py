@@ -22,7 +22,7 @@ from bincurve.machine.program import ACCEPT, ADVANCE, RELEASE, Program, When, fo
 
 _ZERO = "zero"
 
-# A part that is not fixed is named for one of the values that it shows.
+# A part that is not fixed is named for one of the values that it drives.
 _PREFIXES: dict[type[parts.Node], str] = {
     parts.Register: "held",
     parts.Sum: "sum",

@@ -28,7 +28,7 @@ _PRICE_WITH_A_CONSTANT = 15
 @dataclass(eq=False, slots=True)
 class Part:
     number: int
-    node: parts.Node  # with no name, if it is to be named for a value that it shows
+    node: parts.Node  # with no name, if it is to be named for a value that it drives
     sources: tuple["Part", ...] = ()
     price: int = 0
     uses: int = 0

@@ -1,4 +1,4 @@
-"""When a table shows each digit's point. It moves on some cycles after it is asked to."""
+"""When a table drives each digit's point. It moves on some cycles after it is asked to."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ class Digits:
     def __init__(self, start: int, end: int) -> None:
         self._start, self._end = start, end
         self._in_round = 0
-        self._first_shown: list[int] = []
+        self._first_driven: list[int] = []
         self.asks: list[int] = []
 
     def place_round(self, first_uses: Sequence[int]) -> None:
@@ -23,33 +23,33 @@ class Digits:
             return
         period = self._end - self._start
         # The round before must be the one that asks for the first.
-        shown = [min(first_uses[0], self._start + TABLE_DELAY), *first_uses[1:]]
-        self._in_round = len(shown)
-        if shown != sorted(set(shown)) or shown[-1] >= shown[0] + period:
+        driven = [min(first_uses[0], self._start + TABLE_DELAY), *first_uses[1:]]
+        self._in_round = len(driven)
+        if driven != sorted(set(driven)) or driven[-1] >= driven[0] + period:
             raise Unschedulable("a round needs two points of its table in one cycle")
         # The last round asks as all others do, and a very short one asks several digits ahead.
-        while (following := shown[-self._in_round] + period) - _ASKED_AHEAD < self._end:
-            shown.append(following)
-        self._first_shown = shown
-        self.asks = [cycle - _ASKED_AHEAD for cycle in shown[1:]]
+        while (following := driven[-self._in_round] + period) - _ASKED_AHEAD < self._end:
+            driven.append(following)
+        self._first_driven = driven
+        self.asks = [cycle - _ASKED_AHEAD for cycle in driven[1:]]
 
     def soonest(self, after_loop: int) -> int:
-        """When that digit after the rounds' can first be shown."""
-        digit, placed = self._in_round + after_loop, len(self._first_shown)
+        """When that digit after the rounds' can first be driven."""
+        digit, placed = self._in_round + after_loop, len(self._first_driven)
         if digit < placed:
-            return self._first_shown[digit]
+            return self._first_driven[digit]
         return self._end + _ASKED_AHEAD + digit - placed
 
     def place_after(self, first_uses: Sequence[int]) -> None:
         """Each digit that is not yet asked for comes as late as it can, so that less is held."""
-        unasked = first_uses[len(self._first_shown) - self._in_round :]
-        shown: list[int] = []
+        unasked = first_uses[len(self._first_driven) - self._in_round :]
+        driven: list[int] = []
         for use in reversed(unasked):
-            shown.insert(0, min(use, shown[0] - 1) if shown else use)
-        self._first_shown += shown
-        self.asks += [cycle - _ASKED_AHEAD for cycle in shown]
+            driven.insert(0, min(use, driven[0] - 1) if driven else use)
+        self._first_driven += driven
+        self.asks += [cycle - _ASKED_AHEAD for cycle in driven]
 
-    def span(self, digit: int, *, after_loop: bool) -> tuple[int, int]:
-        """The first and the last cycle that show it."""
-        first, *later = self._first_shown[digit + self._in_round if after_loop else digit :]
+    def live_range(self, digit: int, *, after_loop: bool) -> tuple[int, int]:
+        """The first and the last cycle that drive it."""
+        first, *later = self._first_driven[digit + self._in_round if after_loop else digit :]
         return first, later[0] - 1 if later else _NEVER

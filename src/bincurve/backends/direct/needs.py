@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bincurve.backends.direct.circuit import Part
-from bincurve.backends.direct.router import Router, Span, Way
+from bincurve.backends.direct.router import LiveRange, Router, Way
 from bincurve.backends.direct.timing import Task
 from bincurve.ir.graph import Value
 from bincurve.machine import parts
@@ -71,16 +71,16 @@ class Product(Need):
         super().__init__(router, task.cycle, *task.args)
         self.task, self.choices = task, choices
         born = router.timing.born[task.value]
-        router.spans[task.value].insert(0, Span(choices[0], born, born))
+        router.live_ranges[task.value].insert(0, LiveRange(choices[0], born, born))
 
     @property
     def multiplier(self) -> Part:
-        return self.router.spans[self.task.value][0].part
+        return self.router.live_ranges[self.task.value][0].part
 
     @multiplier.setter
     def multiplier(self, part: Part) -> None:
-        spans = self.router.spans[self.task.value]
-        spans[0] = spans[0]._replace(part=part)
+        live_ranges = self.router.live_ranges[self.task.value]
+        live_ranges[0] = live_ranges[0]._replace(part=part)
 
     def overlaps(self, other: "Product") -> bool:
         interval = self.router.timing.resources.unit.interval

@@ -1,4 +1,4 @@
-"""Finds the ways in which a value can be shown in a cycle, and what each would add to the circuit.
+"""Finds the ways in which a value can be driven in a cycle, and what each would add to the circuit.
 
 A sum or a square can be formed as soon as its arguments are known and then be held, or be formed
 where it is needed from arguments that were held. Either way the parts may exist already.
@@ -18,8 +18,8 @@ from bincurve.machine import parts
 _CHOICES = (Op.CHOICE, Op.IF_ZERO)
 
 
-class Span(NamedTuple):
-    """The cycles in which a fixed part shows a value."""
+class LiveRange(NamedTuple):
+    """The cycles in which a fixed part drives a value."""
 
     part: Part
     first: int
@@ -67,8 +67,10 @@ class Router:
 
     def __init__(self, timing: Timing, circuit: Circuit, random: Random) -> None:
         self.timing, self.circuit, self.random = timing, circuit, random
-        self.spans: dict[Value, list[Span]] = defaultdict(list)
-        self.sealed: dict[Value, Span] = {}  # once there, a result is read from nowhere else
+        self.live_ranges: dict[Value, list[LiveRange]] = defaultdict(list)
+        self.checksummed: dict[
+            Value, LiveRange
+        ] = {}  # once there, a result is read from nowhere else
         self.spare: list[Part] = []  # fixed registers, which may hold other values while idle
         self._tasks = {t.value: t for t in timing.tasks if t.op is not Op.MUL and not t.shared}
         self._holds: dict[Part, Counter[Hold]] = defaultdict(Counter)
@@ -128,16 +130,16 @@ class Router:
         if (value, cycle) not in self._known:
             if value.is_constant:
                 found = [Way(self.circuit.constant(value.number), value, cycle)]
-            elif value in self.sealed and cycle >= self.sealed[value].first:
-                found = [Way(self.sealed[value].part, value, cycle)]
+            elif value in self.checksummed and cycle >= self.checksummed[value].first:
+                found = [Way(self.checksummed[value].part, value, cycle)]
             else:
-                found = self._from_spans(value, cycle) + self._from_logic(value, cycle)
+                found = self._from_live_ranges(value, cycle) + self._from_logic(value, cycle)
             self._known[value, cycle] = _worth_keeping(found)
         return self._known[value, cycle]
 
-    def _from_spans(self, value: Value, cycle: int) -> list[Way]:
+    def _from_live_ranges(self, value: Value, cycle: int) -> list[Way]:
         found = []
-        for part, first, last in self.spans[value]:
+        for part, first, last in self.live_ranges[value]:
             if first <= cycle <= last:
                 is_new = cycle == self.timing.born.get(value)
                 found.append(
@@ -161,14 +163,14 @@ class Router:
         """In which it could be formed, which may be before the schedule needs it."""
         if value not in self._soonest:
             task = self._tasks.get(value)
-            if value in self.sealed:
-                cycle = self.sealed[value].first
+            if value in self.checksummed:
+                cycle = self.checksummed[value].first
             elif task:
                 cycle = (
                     task.cycle if task.op in _CHOICES else max(map(self._first_cycle, task.args))
                 )
             else:
-                cycle = min((span.first for span in self.spans[value]), default=0)
+                cycle = min((live_range.first for live_range in self.live_ranges[value]), default=0)
             self._soonest[value] = cycle
         return self._soonest[value]
 

@@ -61,9 +61,9 @@ class Timing:
         self._assigned = 0  # when the loop's variables last took new values
         self._inverting: set[Value] = set()  # the values that are raised to long powers
 
-        # The checks must read these from their registers, and no sooner than the seal does.
+        # The checks must read these from their registers, and no sooner than the checksum does.
         results = algorithm.results.values() if algorithm.is_checked else ()
-        self.sealed = {value for value in results if value.op is not Op.INPUT}
+        self.checksummed = {value for value in results if value.op is not Op.INPUT}
 
         before, body, after = algorithm.sections()
         self._straight(before, 0)
@@ -83,7 +83,7 @@ class Timing:
         self.digits.place_after(self._first_uses(Op.LOOKUP))
         self.release = max(
             self.end,
-            *(self.seal_cycle(value) for value in algorithm.results.values()),
+            *(self.checksum_cycle(value) for value in algorithm.results.values()),
             *(self.born[value] + FLAG_TO_STATUS for value in algorithm.flags.values()),
         )
 
@@ -96,9 +96,10 @@ class Timing:
     def registers_operands(self) -> bool:
         return self.latency > 1
 
-    def seal_cycle(self, value: Value) -> int:
-        """Of a result; for any other value, the cycle in which it is born."""
-        return self.born.get(value, 0) + (value in self.sealed)
+    def checksum_cycle(self, value: Value) -> int:
+        """A result enters the checksum a cycle after it is computed. Others need not wait."""
+        born = self.born.get(value, 0)
+        return born + 1 if value in self.checksummed else born
 
     def reads(self, task: Task) -> list[tuple[Value, int]]:
         """Each argument, and its cycle. A serial multiplier takes its second a cycle late."""
@@ -135,7 +136,7 @@ class Timing:
         return [first[digit] for digit in sorted(first)]
 
     def _settled(self, values: Iterable[Value]) -> int:
-        """The first cycle in which the loop's variables can show these values."""
+        """The first cycle in which the loop's variables can drive these values."""
         by_value = {task.value: task for task in self.tasks}
 
         def needs_no_control(value: Value, cycle: int) -> bool:
@@ -162,7 +163,7 @@ class Timing:
 
     @property
     def _chain_of_variable(self) -> int:
-        """A variable may show a sum of products that have only just arrived."""
+        """A variable may drive a sum of products that have only just arrived."""
         return 1 if self.latency > 0 else 0
 
     def _round(self, body: list[Value]) -> None:
@@ -243,7 +244,7 @@ class Timing:
         return [arg for arg in args if self.born.get(arg) == cycle]
 
     def _ready(self, args: tuple[Value, ...], floor: int) -> int:
-        cycle = max(floor, *map(self.seal_cycle, args))
+        cycle = max(floor, *map(self.checksum_cycle, args))
         too_long = any(self.chain[arg] >= LONGEST_CHAIN for arg in self._fresh(args, cycle))
         return cycle + 1 if too_long else cycle
 
@@ -251,7 +252,7 @@ class Timing:
         args = value.args
         most = min(most, self.resources.multipliers)
         ready = max(
-            floor, *(self.born[a] + 1 if a in self._late else self.seal_cycle(a) for a in args)
+            floor, *(self.born[a] + 1 if a in self._late else self.checksum_cycle(a) for a in args)
         )
         busy = range(self.resources.unit.interval)
         cycle = next(t for t in count(ready) if all(self._products[t + i] < most for i in busy))

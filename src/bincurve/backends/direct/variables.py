@@ -10,8 +10,8 @@ from bincurve.ir.graph import Op, Value
 
 class Assignment(NamedTuple):
     incoming: Value
-    shown_as: Value
-    cycle: int  # the first in which the variable shows it
+    driven_as: Value
+    cycle: int  # the first in which the variable drives it
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,6 @@ def _variable(timing: Timing, name: str, last_read: dict[Value, int]) -> Variabl
     takes = [assignments[0].cycle - 1]
     for old, new in pairwise(assignments):
         # As soon as the old value is done with, so that the new one need not wait elsewhere.
-        soonest = max(old.cycle, last_read.get(old.shown_as, 0), born.get(new.incoming, 0))
+        soonest = max(old.cycle, last_read.get(old.driven_as, 0), born.get(new.incoming, 0))
         takes.append(min(soonest, new.cycle - 1))
     return Variable(name, True, assignments, takes)

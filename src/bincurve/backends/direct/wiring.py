@@ -2,7 +2,7 @@
 
 from bincurve.backends.direct.circuit import Circuit, Part
 from bincurve.backends.direct.needs import Feed, Flag, Need, Product
-from bincurve.backends.direct.router import Hold, Router, Span
+from bincurve.backends.direct.router import Hold, LiveRange, Router
 from bincurve.backends.direct.timing import STRAIGHT_LINE_MULTIPLIERS, Task
 from bincurve.backends.direct.variables import Variable, variables
 from bincurve.ir.algorithm import LOOKUPS, Table
@@ -28,8 +28,8 @@ class Wiring:
 
         for value in self.timing.born:
             if value.op is Op.INPUT:
-                router.spans[value].append(
-                    Span(self._circuit.fixed(parts.Input(value.label)), 0, 0)
+                router.live_ranges[value].append(
+                    LiveRange(self._circuit.fixed(parts.Input(value.label)), 0, 0)
                 )
         unused = {kind: list(shared) for kind, shared in variable_parts.items()}
         for variable in variables(self.timing):
@@ -52,11 +52,11 @@ class Wiring:
         self.needs.append(Feed(self.router, multiplexer, value, cycle))
         return self.needs[-1]
 
-    def _load(self, register: Part, value: Value, cycle: int, last: int) -> Span:
+    def _load(self, register: Part, value: Value, cycle: int, last: int) -> LiveRange:
         self._feed(register.sources[0], value, cycle)
         self.timeline.set(cycle, register.node.name, 1, f"{register.node.name} = {value}")
         self.router.take((Hold(register, None, cycle, last),))
-        return Span(register, cycle + 1, last)
+        return LiveRange(register, cycle + 1, last)
 
     def _new_part_for(self, variable: Variable) -> Part:
         name = variable.name.lower()
@@ -67,20 +67,20 @@ class Wiring:
         return self._circuit.fixed(parts.Select(name))
 
     def _add_variable(self, variable: Variable, part: Part) -> None:
-        timing, spans = self.timing, self.router.spans
+        timing, live_ranges = self.timing, self.router.live_ranges
         lasts = [*variable.takes[1:], timing.release]
-        for (incoming, shown_as, cycle), take, last in zip(
+        for (incoming, driven_as, cycle), take, last in zip(
             variable.assignments, variable.takes, lasts, strict=True
         ):
             if variable.is_register:
-                span = self._load(part, incoming, take, last)
-                spans[shown_as].append(span._replace(first=cycle))
-                if shown_as.op is not Op.CARRIED:
-                    spans[incoming].append(span)
+                live_range = self._load(part, incoming, take, last)
+                live_ranges[driven_as].append(live_range._replace(first=cycle))
+                if driven_as.op is not Op.CARRIED:
+                    live_ranges[incoming].append(live_range)
             else:
                 need = self._feed(part, incoming, cycle)
-                spans[shown_as].append(Span(part, cycle, cycle))
-                if shown_as.op is not Op.ASSIGNED:
+                live_ranges[driven_as].append(LiveRange(part, cycle, cycle))
+                if driven_as.op is not Op.ASSIGNED:
                     (self.first_round if cycle == timing.start else self.next_round).append(need)
 
     def _multiplier(self, number: int) -> Part:
@@ -113,7 +113,7 @@ class Wiring:
         self._feed(operand, task.args[0], task.cycle)
         self.fixed_inputs.append((power, raised))
         self.timeline.set(task.cycle, power.node.name, raised.node.name, f"form {task.value}")
-        self.router.spans[task.value].insert(0, Span(power, task.cycle, task.cycle))
+        self.router.live_ranges[task.value].insert(0, LiveRange(power, task.cycle, task.cycle))
 
     def _add_table(self, table: Table) -> None:
         timing, name, fixed = self.timing, table.recoder.name, self._circuit.fixed
@@ -122,8 +122,8 @@ class Wiring:
             column = fixed(parts.Column(f"{name}_{word.label}", column=word.label), unit)
             after_loop = word.op is Op.LOOKUP
             digit = timing.after_loop(word) if after_loop else word.number
-            shown = timing.digits.span(digit, after_loop=after_loop)
-            self.router.spans[word].append(Span(column, *shown))
+            driven = timing.digits.live_range(digit, after_loop=after_loop)
+            self.router.live_ranges[word].append(LiveRange(column, *driven))
         for cycle in timing.digits.asks:
             self.timeline.set(cycle, name, 1, "next digit")
         for (entry, column_name), cycle in timing.cell_writes.items():
@@ -139,10 +139,14 @@ class Wiring:
             self._feed(fixed(parts.Select(f"result_{port}")), value, timing.release)
             return fixed(parts.Select(f"result_{port}"))
         register = register_behind_multiplexer(self._circuit, f"result_{port}")
-        self.router.sealed[value] = self._load(register, value, timing.born[value], timing.release)
+        self.router.checksummed[value] = self._load(
+            register, value, timing.born[value], timing.release
+        )
         if value.op is Op.INPUT:
-            seal = fixed(parts.Seal(f"{parts.SEAL}_{port}_input"), fixed(parts.Input(value.label)))
+            checksum = fixed(
+                parts.Checksum(f"{parts.CHECKSUM}_{port}_input"), fixed(parts.Input(value.label))
+            )
         else:
-            seal = fixed(parts.Seal(f"{parts.SEAL}_{port}"), register)
-        self.timeline.set(timing.seal_cycle(value), seal.node.name, 1, f"seal {value}")
+            checksum = fixed(parts.Checksum(f"{parts.CHECKSUM}_{port}"), register)
+        self.timeline.set(timing.checksum_cycle(value), checksum.node.name, 1, f"checksum {value}")
         return register

@@ -110,8 +110,8 @@ class WordCore(Core):
     def result_check(self) -> str:
         return (
             "status 3 unless the result passes its algorithm's tests, every instruction and every "
-            "byte that is read has its parity, and each register matches its twin. After an upset "
-            "of a register, the core has no curve until it is loaded again"
+            "byte that is read has its parity, and each register matches its shadow. After a fault "
+            "in a register, the core has no curve until it is loaded again"
         )
 
     def estimated_luts(self) -> float:

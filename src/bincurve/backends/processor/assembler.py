@@ -99,7 +99,8 @@ class _Assembler:
             raise BadInput(f"{mnemonic.upper()} takes {wanted}; it has {len(operands)} here")
 
     def _conditional(self, directive: str, operands: list[str], number: int) -> None:
-        self._expect(directive, operands, *["switch"] * (directive == ".if"))
+        kinds = ["switch"] if directive == ".if" else []
+        self._expect(directive, operands, *kinds)
         if directive == ".if":
             switch = _one_of(operands[0], expand.SWITCHES)
             self.open_ifs.append((number, getattr(self.target(".if"), switch), False))

@@ -164,8 +164,8 @@ class _Layout(ABC):
             case parts.Multiplier() if claim.setting:
                 what = value.expression() if value.op is Op.MUL else f"{value}"
                 timeline.set(cycle, claim.node, 1, f"issue {what}")
-            case parts.Seal():
-                timeline.set(cycle, claim.node, 1, f"seal {value}")
+            case parts.Checksum():
+                timeline.set(cycle, claim.node, 1, f"checksum {value}")
             case parts.Test():
                 timeline.set(cycle, claim.node, claim.setting, f"test {value}")
             case _ if claim.setting is not None:
@@ -217,7 +217,7 @@ class LoopLayout(_Layout):
         router, period = self.router, self.round.period
         if max(claim.cycle for claim in router.claims.values()) >= start + period:
             return False
-        if not all(router.multiplier_is_free(start + shown) for shown in self.round.products):
+        if not all(router.multiplier_is_free(start + driven) for driven in self.round.products):
             return False
         ready = {self.word_of.get(value, value): cycle for value, cycle in router.written.items()}
         mark = router.mark()
@@ -231,7 +231,7 @@ class LoopLayout(_Layout):
                 ):
                     router.undo(mark)
                     return False
-            router.products |= {(offset, shown): offset + shown for shown in self.round.products}
+            router.products |= {(offset, driven): offset + driven for driven in self.round.products}
         if self._feed_first_round(start):
             return True
         router.undo(mark)
@@ -250,7 +250,7 @@ class LoopLayout(_Layout):
             for claim in (claim for claim in tapped if claim.value is carried):
                 cycle = start + claim.cycle
                 just_written = router.written[initial] == cycle
-                if not (just_written or router.show([(initial, bus.name, cycle)])):
+                if not (just_written or router.drive([(initial, bus.name, cycle)])):
                     return False
                 if claim.setting != bus.name and not router.bus_passes_straight(cycle):
                     return False

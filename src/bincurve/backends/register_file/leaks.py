@@ -50,7 +50,7 @@ def _register_loads(router: Router) -> Iterator[Succession]:
 
 def _pipelined_products(router: Router) -> Iterator[Succession]:
     def factors(cycle: int) -> Load:
-        # Left alone, an operand passes on whatever its read port shows.
+        # Left alone, an operand passes on whatever its read port drives.
         operands = (router.machine.nodes[name] for name in router.multiplier.sources)
         return [
             _taken(router, operand.name, cycle) or _taken(router, operand.sources[0], cycle)
@@ -67,7 +67,7 @@ def _serial_products(router: Router, *, is_complete: bool) -> Iterator[Successio
     """Its registers hold their factors until the next product. The second comes a cycle late."""
     multiplier, period = router.multiplier, router.period
     first, second = multiplier.sources
-    starts = [shown - multiplier.unit.latency for shown in router.products.values()]
+    starts = [driven - multiplier.unit.latency for driven in router.products.values()]
     if period and starts:
         starts = [start % period for start in starts]
         starts.append(min(starts) + period)

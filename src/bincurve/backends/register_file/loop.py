@@ -117,8 +117,8 @@ class LoopSearch:
             last = min(end, ready + unit.latency + router.period + 1)
             yield from (range(cycle, cycle + 1) for cycle in range(ready, last))
         elif root in self.plan.multiplies:
-            shows = range(self.plan.earliest_product(root, router.written), end)
-            free = islice(filter(router.multiplier_is_free, shows), 16)
+            drives = range(self.plan.earliest_product(root, router.written), end)
+            free = islice(filter(router.multiplier_is_free, drives), 16)
             yield from (range(cycle, cycle + 2) for cycle in free)
         else:
             # At once, or else in the quiet middle of one of the products that follow.

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from bincurve.ir import algorithm as points
 from bincurve.machine.parts import (
-    SEAL,
+    CHECKSUM,
+    Checksum,
     Constant,
     Input,
     Machine,
@@ -17,7 +18,6 @@ from bincurve.machine.parts import (
     Power,
     ReadPort,
     Register,
-    Seal,
     Select,
     Sum,
     Table,
@@ -30,9 +30,12 @@ from bincurve.machine.parts import (
 _WORDS_WITH_A_TABLE = 28  # so that a wipe still ends within 32 cycles
 
 
-def _seals(of_words: str) -> list[Node]:
-    """A result that is one of the inputs is sealed as it comes in."""
-    return [Seal(SEAL, (of_words,)), *(Seal(f"{SEAL}_{port}", (port,)) for port in "xy")]
+def _checksums(of_words: str) -> list[Node]:
+    """A result that is one of the inputs is checksummed as it comes in."""
+    return [
+        Checksum(CHECKSUM, (of_words,)),
+        *(Checksum(f"{CHECKSUM}_{port}", (port,)) for port in "xy"),
+    ]
 
 
 def pipelined(
@@ -96,7 +99,7 @@ def pipelined(
         WritePort("write", ("result",)),
         ZeroTest("test", (tested,)),
         ParityTest("parity", (tested,)),
-        *_seals("port_r"),
+        *_checksums("port_r"),
     ]
     return Machine(
         netlist(nodes),
@@ -155,7 +158,7 @@ def staged(unit: MultiplierUnit, words: int, *, ports: int, few_words: bool) -> 
         WritePort("write", ("result",), shares_address="port" if ports == 1 else None),
         ZeroTest("test", ("addend",)),
         ParityTest("parity", ("addend",)),
-        *_seals("addend"),
+        *_checksums("addend"),
     ]
     return Machine(netlist(nodes), outputs={"x": "addend", "y": "port"}, words=words)
 
@@ -184,7 +187,7 @@ def with_second_point(machine: Machine) -> Machine:
     nodes = {
         name: replace(node, sources=tuple("request" if s == "x" else s for s in node.sources))
         for name, node in machine.nodes.items()
-        if not isinstance(node, Seal)
+        if not isinstance(node, Checksum)
     }
     added = [Input("x2"), Input("y2"), Select("request", ("x", "x2", "y2"))]
     return replace(machine, nodes={**machine.nodes, **nodes, **netlist(added)})

@@ -77,7 +77,7 @@ class Plan:
         return found
 
     def earliest_product(self, root: Value, written: Mapping[Value, int]) -> int:
-        """No sooner than this can the root's product show. An addend is needed only then."""
+        """No sooner than this can the root's product arrive. An addend is needed only then."""
         products = [v for v in (root, *self.cone(root)) if v.op is Op.MUL]
         fused = [v for v in products if v is root or v not in self.stored]
         factors = [word for product in fused for word in self.reads(product)]

@@ -1,4 +1,4 @@
-"""Finds how a machine can show a value at a node in a given cycle.
+"""Finds how a machine can drive a value at a node in a given cycle.
 
 The search runs backwards through the netlist and claims each (node, cycle) that it passes. Fused
 operations and bypasses need no rules of their own: they are the paths that the netlist has.
@@ -50,10 +50,12 @@ class Router:
     table: TableUse | None = None
     written: dict[Value, int] = field(default_factory=dict)
     overwritten: dict[Value, int] = field(default_factory=dict)
-    sealed: dict[Value, int] = field(default_factory=dict)  # no read is earlier, or by a bypass
+    checksummed: dict[Value, int] = field(
+        default_factory=dict
+    )  # no read is earlier, or by a bypass
     known_from: dict[str, int] = field(default_factory=dict)  # by condition
     claims: dict[tuple[str, int], Claim] = field(default_factory=dict)
-    products: dict[object, int] = field(default_factory=dict)  # the cycle at which each shows
+    products: dict[object, int] = field(default_factory=dict)  # the cycle in which each arrives
     objects: Callable[["Router"], bool] | None = None  # to the claims of a way, which is then left
 
     def __post_init__(self) -> None:
@@ -99,7 +101,7 @@ class Router:
             self._root, self._may_copy = root, may_copy
         self.undo(mark)
 
-    def show(self, requests: Sequence[Request]) -> bool:
+    def drive(self, requests: Sequence[Request]) -> bool:
         """Claims the first way to bring stored values to nodes; False if there is none."""
         self._root, self._may_copy = None, False
         return any(self._is_acceptable() for _ in self._deliver_all(requests))
@@ -108,7 +110,7 @@ class Router:
         return not (self.objects and self.objects(self))
 
     def multiplier_is_free(self, cycle: int) -> bool:
-        """Whether one more product may show in this cycle."""
+        """Whether one more product may arrive in this cycle."""
         interval = self.multiplier.unit.interval
         for other in self.products.values():
             gap = abs(cycle - other)
@@ -204,11 +206,11 @@ class Router:
         if value not in self.written:
             # The loop search checks these reads once it has placed the variable's update.
             return value.op is Op.CARRIED
-        first = self.sealed.get(value, self.written[value] + 1)
+        first = self.checksummed.get(value, self.written[value] + 1)
         return first <= cycle <= self.overwritten.get(value, cycle)
 
     def _masked(self, value: Value, setting: int | str, cycle: int) -> tuple[Setting, Value]:
-        """For a node that can show zero: its setting, and what it needs from its source."""
+        """For a node that can drive zero: its setting, and what it needs from its source."""
         is_mask = value.op is Op.CHOICE and value.args[1] is value.graph.zero
         if is_mask and self._is_open(value) and self._is_known(value.label, cycle):
             return When(value.label, setting, None), value.args[0]
@@ -222,7 +224,7 @@ class Router:
                     self._masked(value, source, cycle) if node.gated else (source, value)
                 )
                 yield setting, 0, [(wanted, source, cycle)]
-            elif value in self.sealed:
+            elif value in self.checksummed:
                 continue
             elif source == self.bus.name and self.written.get(value) == cycle:
                 yield source, 0, ()
@@ -234,7 +236,7 @@ class Router:
                 yield source, 0, [(value, source, cycle)]
 
     def bus_passes_straight(self, cycle: int) -> bool:
-        """Whether the write bus shows its first source, or may yet be set to."""
+        """Whether the write bus drives its first source, or may yet be set to."""
         held = self.claims.get(self.slot(self.bus.name, cycle))
         return held is None or held.setting == self.bus.sources[0]
 

@@ -33,7 +33,7 @@ def place_all(plan: Plan, router: Router, roots: list[Value], *, in_order: bool)
         cycle = _place(plan, router, root, previous if in_order else 0)
         previous = router.written[root] = cycle
         if plan.algorithm.is_checked and root in plan.algorithm.results.values():
-            _seal(router, root)
+            _checksum(router, root)
     if untested := _test_flags(plan, router):
         raise Unschedulable(f"no path of the datapath tests {untested[0]}")
 
@@ -44,7 +44,7 @@ def release(plan: Plan, router: Router) -> int:
     tested = max(router.known_from[flag] for flag in plan.algorithm.flags) - FLAG_TO_CONTROL
     earliest = max(tested + FLAG_TO_STATUS, *(router.written[v] for v in results.values()))
     for cycle in range(earliest, earliest + _CYCLES_TO_TRY):
-        if router.show([(value, outputs[port], cycle) for port, value in results.items()]):
+        if router.drive([(value, outputs[port], cycle) for port, value in results.items()]):
             return cycle
     raise Unschedulable("no path of the datapath leads to the result ports")
 
@@ -72,23 +72,25 @@ def _cycles(plan: Plan, router: Router, root: Value, earliest: int) -> Iterator[
     # A slow multiplier leaves few cycles worth routing: those just after a free slot.
     tried = -1
     first = max(router.floor + plan.unit.latency, plan.earliest_product(root, router.written))
-    for shown in filter(router.multiplier_is_free, count(max(first, earliest))):
-        yield from range(max(shown, tried + 1), shown + 3)
-        tried = shown + 2
+    for driven in filter(router.multiplier_is_free, count(max(first, earliest))):
+        yield from range(max(driven, tried + 1), driven + 3)
+        tried = driven + 2
 
 
-def _seal(router: Router, result: Value) -> None:
-    name, cycle = f"{parts.SEAL}_{result.label}", 0
+def _checksum(router: Router, result: Value) -> None:
+    name, cycle = f"{parts.CHECKSUM}_{result.label}", 0
     if result.op is not Op.INPUT:
-        name, (source,) = parts.SEAL, router.machine.nodes[parts.SEAL].sources
+        name, (source,) = parts.CHECKSUM, router.machine.nodes[parts.CHECKSUM].sources
         before = len(router.claims)
         cycle = next(
             cycle
             for cycle in count(router.written[result] + 1)
-            if (name, cycle) not in router.claims and router.show([(result, source, cycle)])
+            if (name, cycle) not in router.claims and router.drive([(result, source, cycle)])
         )
         # It passes a read port on its way, and that read is the first that may be made of it.
-        router.sealed[result] = min(claim.cycle for claim in list(router.claims.values())[before:])
+        router.checksummed[result] = min(
+            claim.cycle for claim in list(router.claims.values())[before:]
+        )
     router.claims[name, cycle] = Claim(name, cycle, result, 1)
 
 
@@ -107,10 +109,10 @@ def _test_flags(plan: Plan, router: Router) -> list[Value]:
             continue
         ready = max(router.floor, *(router.written[v] for v in needed))
         by_product = tester is zero_test and zero_test.of_operand
-        shown = value.graph.node(Op.MUL, value, value) if by_product else value
+        driven = value.graph.node(Op.MUL, value, value) if by_product else value
         for cycle in range(ready, _last_cycle_to_try(plan, router, ready) + 1):
             slot = router.slot(tester.name, cycle)
-            if slot not in router.claims and router.show([(shown, tester.sources[0], cycle)]):
+            if slot not in router.claims and router.drive([(driven, tester.sources[0], cycle)]):
                 router.claims[slot] = Claim(tester.name, cycle, value, flag)
                 router.known_from[flag] = cycle + FLAG_TO_CONTROL
                 break

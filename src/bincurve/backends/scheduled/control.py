@@ -129,7 +129,7 @@ class Control:
                 return node.fields
             case parts.TableWrite():
                 return {f"{node.name}_enable": 1, f"{node.name}_address": node.address_width}
-            case parts.Seal():
+            case parts.Checksum():
                 return {f"{node.name}_enable": 1}
             case parts.Test():
                 return {f"test_{flag}": 1 for flag in self.used[node.name]}

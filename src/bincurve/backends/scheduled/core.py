@@ -52,8 +52,8 @@ class ScheduledCore(Core):
     def result_check(self) -> str:
         return (
             "status 3 unless the result passes its algorithm's tests and is then held unchanged, "
-            "it comes in its cycle, and the key and each control register match their twins. "
-            "A twin is a second copy, which synthesis must not merge. If a result is damaged while "
+            "it comes in its cycle, and the key and each control register match their shadows. "
+            "A shadow is a second copy, which synthesis must not merge. If a result is damaged while "
             "it is offered, the status turns to 3 at once, and the result to zero two cycles later"
         )
 

@@ -34,7 +34,7 @@ class Datapath:
 
     def wires(self, names: Iterable[str]) -> list[str]:
         """Those of these nodes that need a signal declared."""
-        silent = parts.Input | parts.WritePort | parts.Test | parts.TableWrite | parts.Seal
+        silent = parts.Input | parts.WritePort | parts.Test | parts.TableWrite | parts.Checksum
         stepwise = [table for table in self._machine.of_kind(parts.Table) if table.stepwise]
         shown = (n for n in self._nodes if not isinstance(n, silent) and n not in stepwise)
         return [node.name for node in shown if node.name in names]
@@ -52,11 +52,11 @@ class Datapath:
             conditions[name] = by_entry(terms, "operation_i", _on_field, gap="\n      ")
         return conditions
 
-    def upsets(self) -> list[str]:
-        """The signals that say that a register was upset."""
+    def mismatches(self) -> list[str]:
+        """The signals that say that a register was corrupted."""
         machine = self._machine
         serial = [node for node in machine.of_kind(parts.Multiplier) if node.unit.serial]
-        return [f"{node.name}_upset" for node in (*serial, *machine.of_kind(parts.Table))]
+        return [f"{node.name}_mismatch" for node in (*serial, *machine.of_kind(parts.Table))]
 
     def _with_edge(self, node: parts.Node) -> str:
         if node.name not in self.edges:
@@ -102,12 +102,12 @@ class Datapath:
             case parts.Table():
                 unit, checked = self.tables[node.name], self._plan.guarded
                 made = text.table(name, unit, self.signal, checked)
-            case parts.Seal():
-                made = text.signature(name, node.name, sources[0])
+            case parts.Checksum():
+                made = text.checksum(name, node.name, sources[0])
             case parts.Test():
                 flags = {f: self._tested(node, f) for f in map(str, self._control.used[node.name])}
                 if self._plan.guarded:
-                    made = text.twinned_test(name, flags)
+                    made = text.shadowed_test(name, flags)
                 else:
                     made = text.test(flags, self._wiped)
             case _:
@@ -151,7 +151,7 @@ class Datapath:
             preset=verilog.literal(numbers[0], self._request.m, 10) if numbers else None,
             out=out,
             a_zero=f"{out}_a_zero" if is_tested else f"unused_{out}_a_zero",
-            upset=f"{'' if self._plan.guarded else 'unused_'}{node.name}_upset",
+            mismatch=f"{'' if self._plan.guarded else 'unused_'}{node.name}_mismatch",
             wiped=self._wiped,
         )
         return made

@@ -46,7 +46,7 @@ def modules(request: Request, ports: Sequence[Port], plan: Plan) -> dict[str, st
         "entropy_in_field": _entropy_in_field(request),
         "inputs": [node.name for node in machine.of_kind(parts.Input)],
         "flags": [flag for test in tests for flag in control.used[test.name]],
-        "seals": [seal.name for seal in machine.of_kind(parts.Seal)],
+        "checksums": [checksum.name for checksum in machine.of_kind(parts.Checksum)],
         "control_flags": [c for c in control.conditions if c not in KEY_CONDITIONS],
         "status": status,
         "status_by_operation": "operation_i" in "".join(status.values()),

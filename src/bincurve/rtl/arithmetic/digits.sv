@@ -23,7 +23,7 @@ module bincurve_digits #(
     output logic              more_o,
     output logic              last_o,
     output logic              all_zero_o,  // with last_o: the operand is zero
-    output logic              upset_o
+    output logic              mismatch_o
 );
   localparam int DIGITS = (M + DIGIT - 1) / DIGIT;
   localparam int PADDING = DIGIT * DIGITS - M;
@@ -35,7 +35,7 @@ module bincurve_digits #(
   // The index's complement, since a counter that falls costs an inverter a bit.
   logic [INDEX_W-1:0] index_nq, index_nd;
   logic [3:0] flags_d;
-  logic [1:0] upsets;
+  logic [1:0] mismatches;
   logic fetching_q, nonzero_q, has_more;
 
   genvar f;
@@ -74,24 +74,24 @@ module bincurve_digits #(
       .clk_i, .clear_i(!fetching_q), .load_i(1'b1), .d_i(digit), .q_o(digit_o)
   );
 
-  bincurve_twin #(.W(4), .ENABLED(CHECKED)) u_flags_twin (
+  bincurve_shadow #(.W(4), .ENABLED(CHECKED)) u_flags_shadow (
       .clk_i,
       .clear_i(1'b0),
       .load_i(1'b1),
       .d_i(flags_d),
       .q_i({fetching_q, more_o, last_o, nonzero_q}),
-      .differs_o(upsets[0])
+      .differs_o(mismatches[0])
   );
-  bincurve_twin #(.W(INDEX_W), .ENABLED(CHECKED)) u_index_twin (
+  bincurve_shadow #(.W(INDEX_W), .ENABLED(CHECKED)) u_index_shadow (
       .clk_i,
       .clear_i(1'b0),
       .load_i(start_i || fetching_q),
       .d_i(index_nd),
       .q_i(index_nq),
-      .differs_o(upsets[1])
+      .differs_o(mismatches[1])
   );
 
-  assign upset_o = upsets[0] || (fetching_q && upsets[1]);
+  assign mismatch_o = mismatches[0] || (fetching_q && mismatches[1]);
   assign all_zero_o = !nonzero_q && digit_o == '0;
   assign digits = {{PADDING{1'b0}}, a};
 

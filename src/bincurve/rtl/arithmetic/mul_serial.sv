@@ -4,8 +4,8 @@
 // after start_i, or n + 3 with SUBWORDS above 0, and is zero in every other cycle.
 // With OTHER, other_i takes other_a_i for a_i. preset_i takes PRESET for b_i, which costs no
 // logic: it is the value to which that register is wiped.
-// If CHECKED, no upset turns a product into zero unseen: the registers for elements are marked
-// (see mark.sv), and those for timing have twins.
+// If CHECKED, no fault turns a product into zero unseen: the registers for elements are marked
+// (see mark.sv), and those for timing have shadows.
 module bincurve_mul_serial #(
     parameter int M = 4,
     parameter int FIELDS = 1,
@@ -31,7 +31,7 @@ module bincurve_mul_serial #(
     input  wire  [     M-1:0] b_i,
     output logic [     M-1:0] p_o,
     output logic              a_zero_o,   // with the product: its first operand was zero
-    output logic              upset_o
+    output logic              mismatch_o
 );
   localparam logic [M-1:0] STORED_PRESET = CHECKED && !PRESET[0] ? PRESET ^ M'(2'b10) : PRESET;
   localparam bit PIPELINED = SUBWORDS > 0;
@@ -39,7 +39,7 @@ module bincurve_mul_serial #(
   logic [M-1:0] b_d, b_q, b, sum_q, sum_d;
   logic [DIGIT-1:0] digit;
   logic [M+DIGIT-2:0] partial;
-  logic [2:0] flags, upsets;
+  logic [2:0] flags, mismatches;
   logic load_b_q, digit_more, digit_last, digits_zero, more, last, zero;
 
   bincurve_digits #(
@@ -47,7 +47,7 @@ module bincurve_mul_serial #(
   ) u_digits (
       .clk_i, .rst_i, .wipe_i, .field_i, .start_i, .other_i, .a_i, .other_a_i,
       .digit_o(digit), .more_o(digit_more), .last_o(digit_last), .all_zero_o(digits_zero),
-      .upset_o(upsets[0])
+      .mismatch_o(mismatches[0])
   );
 
   always_ff @(posedge clk_i) begin
@@ -82,17 +82,17 @@ module bincurve_mul_serial #(
       .clk_i, .clear_i(!last), .load_i(1'b1), .d_i(sum_d), .q_o(p_o)
   );
 
-  bincurve_twin #(.W(3), .ENABLED(CHECKED && PIPELINED)) u_flags_twin (
-      .clk_i, .clear_i(1'b0), .load_i(1'b1), .d_i(flags), .q_i({zero, more, last}), .differs_o(upsets[1])
+  bincurve_shadow #(.W(3), .ENABLED(CHECKED && PIPELINED)) u_flags_shadow (
+      .clk_i, .clear_i(1'b0), .load_i(1'b1), .d_i(flags), .q_i({zero, more, last}), .differs_o(mismatches[1])
   );
-  bincurve_twin #(.W(2), .ENABLED(CHECKED)) u_twin (
+  bincurve_shadow #(.W(2), .ENABLED(CHECKED)) u_shadow (
       .clk_i,
       .clear_i(1'b0),
       .load_i(1'b1),
       .d_i({start_i && !rst_i, zero}),
       .q_i({load_b_q, a_zero_o}),
-      .differs_o(upsets[2])
+      .differs_o(mismatches[2])
   );
 
-  assign upset_o = upsets != '0;
+  assign mismatch_o = mismatches != '0;
 endmodule

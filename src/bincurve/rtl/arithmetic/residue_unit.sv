@@ -11,8 +11,8 @@
 // in SRT division. BIG is n shifted up to BOUND + 3 bits, which leaves room to add x as well. After
 // as many more doublings as that shift, e is the result, shifted likewise.
 //
-// Any number is a possible result, so if CHECKED every register has a twin. If they are BALANCED too
-// (see bincurve_twin.sv), as many bits switch in a step whatever the operands are.
+// Any number is a possible result, so if CHECKED every register has a shadow. If they are BALANCED too
+// (see bincurve_shadow.sv), as many bits switch in a step whatever the operands are.
 module bincurve_residue_unit #(
     parameter int M = 4,
     parameter int FIELDS = 1,
@@ -30,7 +30,7 @@ module bincurve_residue_unit #(
     input  wire  [     M-1:0] y_i,
     output logic [     M-1:0] result_o,
     output logic              no_inverse_o,
-    output logic              upset_o
+    output logic              mismatch_o
 );
   localparam int DIVSTEPS = (49 * M + 80) / 17;
   localparam int BOUND = M + $clog2(DIVSTEPS / 2 + 2);
@@ -65,7 +65,7 @@ module bincurve_residue_unit #(
   logic k_bit, y_bit, swaps, is_small, decides, prepares, commits, clears, restarts, steps;
   logic e_is_negative, f_is_negative, g_is_odd, sum_is_odd;
   logic clears_e, loads_d, resets_f, loads_f, holds, f_at_top, unused_bits;
-  logic [9:0] upsets;
+  logic [9:0] mismatches;
 
   genvar i;
   generate
@@ -124,13 +124,13 @@ module bincurve_residue_unit #(
     endcase
   end
 
-  bincurve_twinned #(.W(6), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_decision (
+  bincurve_shadowed #(.W(6), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_decision (
       .clk_i,
       .clear_i(!decides && !prepares),
       .load_i(decides),
       .d_i({adds_d, negates_d, carry_d, halves_d, multiple_d}),
       .q_o({adds_q, negates_q, carry_q, halves_q, multiple_q}),
-      .upset_o(upsets[8])
+      .mismatch_o(mismatches[8])
   );
 
   // Adding: e + d_term + multiple through a row of full adders, and g + f or g - f.
@@ -148,7 +148,7 @@ module bincurve_residue_unit #(
       .b_i({carries[WE-2:0], carry_q}),
       .carry_i(1'b0),
       .sum_o(e_sum),
-      .upset_o(upsets[0])
+      .mismatch_o(mismatches[0])
   );
   bincurve_split_adder #(.W(WG), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_g_sum (
       .clk_i,
@@ -157,7 +157,7 @@ module bincurve_residue_unit #(
       .b_i(!adds_q ? '0 : negates_q ? ~f_q : f_q),
       .carry_i(negates_q),
       .sum_o(g_sum),
-      .upset_o(upsets[1])
+      .mismatch_o(mismatches[1])
   );
 
   // Storing its results.
@@ -214,48 +214,48 @@ module bincurve_residue_unit #(
   end
 
   bincurve_secret_register #(.W(M), .CHECKED(CHECKED)) u_y (
-      .clk_i, .wipe_i, .load_i(start_i), .d_i(y_i), .q_o(y_q), .upset_o(upsets[6])
+      .clk_i, .wipe_i, .load_i(start_i), .d_i(y_i), .q_o(y_q), .mismatch_o(mismatches[6])
   );
 
-  bincurve_twin #(.W(WE), .ENABLED(CHECKED), .BALANCED(BALANCED)) u_e_twin (
-      .clk_i, .clear_i(clears_e), .load_i(start_i || commits), .d_i(e_d), .q_i(e_q), .differs_o(upsets[2])
+  bincurve_shadow #(.W(WE), .ENABLED(CHECKED), .BALANCED(BALANCED)) u_e_shadow (
+      .clk_i, .clear_i(clears_e), .load_i(start_i || commits), .d_i(e_d), .q_i(e_q), .differs_o(mismatches[2])
   );
-  bincurve_twin #(.W(WG), .ENABLED(CHECKED), .BALANCED(BALANCED)) u_g_twin (
-      .clk_i, .clear_i(wipe_i), .load_i(start_i || steps), .d_i(g_d), .q_i(g_q), .differs_o(upsets[4])
+  bincurve_shadow #(.W(WG), .ENABLED(CHECKED), .BALANCED(BALANCED)) u_g_shadow (
+      .clk_i, .clear_i(wipe_i), .load_i(start_i || steps), .d_i(g_d), .q_i(g_q), .differs_o(mismatches[4])
   );
-  bincurve_twin #(.W(DELTA_W), .ENABLED(CHECKED), .BALANCED(BALANCED), .CLEARED(FIRST_DELTA)) u_delta_twin (
-      .clk_i, .clear_i(restarts), .load_i(steps), .d_i(delta_d), .q_i(delta_q), .differs_o(upsets[9])
+  bincurve_shadow #(.W(DELTA_W), .ENABLED(CHECKED), .BALANCED(BALANCED), .CLEARED(FIRST_DELTA)) u_delta_shadow (
+      .clk_i, .clear_i(restarts), .load_i(steps), .d_i(delta_d), .q_i(delta_q), .differs_o(mismatches[9])
   );
-  bincurve_twin #(.W(6 + COUNT_W), .ENABLED(CHECKED)) u_progress_twin (
+  bincurve_shadow #(.W(6 + COUNT_W), .ENABLED(CHECKED)) u_progress_shadow (
       .clk_i,
       .clear_i(1'b0),
       .load_i(1'b1),
       .d_i({stage_d, phase_d, count_d}),
       .q_i({stage_q, phase_q, count_q}),
-      .differs_o(upsets[7])
+      .differs_o(mismatches[7])
   );
 
-  // d and f change only in a step that swaps. A balanced twin must switch in the others too, so there
-  // it loads what its register holds. An upset of that register shows before it does so.
+  // d and f change only in a step that swaps. A balanced shadow must switch in the others too, so there
+  // it loads what its register holds. A fault of that register shows before it does so.
   assign holds = BALANCED && steps && !negates_q;
 
-  bincurve_twin #(.W(WE), .ENABLED(CHECKED), .BALANCED(BALANCED)) u_d_twin (
+  bincurve_shadow #(.W(WE), .ENABLED(CHECKED), .BALANCED(BALANCED)) u_d_shadow (
       .clk_i,
       .clear_i(restarts),
       .load_i(loads_d || holds),
       .d_i(holds ? d_q : e_q),
       .q_i(d_q),
-      .differs_o(upsets[3])
+      .differs_o(mismatches[3])
   );
-  bincurve_twin #(.W(WG), .ENABLED(CHECKED), .BALANCED(BALANCED), .CLEARED(FIRST_N)) u_f_twin (
+  bincurve_shadow #(.W(WG), .ENABLED(CHECKED), .BALANCED(BALANCED), .CLEARED(FIRST_N)) u_f_shadow (
       .clk_i,
       .clear_i(resets_f),
       .load_i(loads_f || holds),
       .d_i(holds && !restarts ? f_q : f_d),
       .q_i(f_q),
-      .differs_o(upsets[5])
+      .differs_o(mismatches[5])
   );
 
   // Until start_i has loaded them, the registers hold nothing that matters.
-  assign upset_o = !start_i && upsets != '0;
+  assign mismatch_o = !start_i && mismatches != '0;
 endmodule

@@ -5,7 +5,7 @@
 module bincurve_split_adder #(
     parameter int W = 4,
     parameter bit CHECKED = 1'b0,
-    parameter bit BALANCED = 1'b0  // see bincurve_twin.sv
+    parameter bit BALANCED = 1'b0  // see bincurve_shadow.sv
 ) (
     input  wire          clk_i,
     input  wire          prepares_i,
@@ -13,7 +13,7 @@ module bincurve_split_adder #(
     input  wire  [W-1:0] b_i,
     input  wire          carry_i,
     output logic [W-1:0] sum_o,
-    output logic         upset_o
+    output logic         mismatch_o
 );
   localparam int PART = (W + 3) / 4;
   localparam int LOWER = (W - 1) / PART;  // the parts below the top one
@@ -44,12 +44,12 @@ module bincurve_split_adder #(
 
   assign sum_o[W-1-:TOP] = a_i[W-1-:TOP] + b_i[W-1-:TOP] + {{(TOP - 1) {1'b0}}, carry};
 
-  bincurve_twinned #(.W(2 * LOWER), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_parts (
+  bincurve_shadowed #(.W(2 * LOWER), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_parts (
       .clk_i,
       .clear_i(!prepares_i),
       .load_i(1'b1),
       .d_i({gives_d, passes_d}),
       .q_o({gives_q, passes_q}),
-      .upset_o
+      .mismatch_o
   );
 endmodule

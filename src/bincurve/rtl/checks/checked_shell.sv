@@ -1,5 +1,5 @@
-// The shell, for a core that checks its results. Beside the result it holds that result's seal, which
-// is its signature from before the checks read it, and a twin of the shell's own state. For as long
+// The shell, for a core that checks its results. Beside the result it holds the checksum that the result
+// had before the checks read it, and a shadow of the shell's own state. For as long
 // as the result is offered, they must agree. If they do not, the status turns to a fault at once, and
 // the result to zero two cycles later.
 module bincurve_checked_shell #(
@@ -16,8 +16,8 @@ module bincurve_checked_shell #(
     input  wire            fault_i,
     input  wire            infinity_i,
     input  wire  [2*M-1:0] result_i,
-    input  wire  [   16:0] seal_i,
-    input  wire            upset_i,
+    input  wire  [   16:0] checksum_i,
+    input  wire            mismatch_i,
     output logic           out_valid_o,
     input  wire            out_ready_i,
     output logic [2*M-1:0] result_o,
@@ -25,12 +25,12 @@ module bincurve_checked_shell #(
 );
   localparam logic [2:0] OK = 3'd0, INFINITY = 3'd1, INVALID = 3'd2, FAULT = 3'd3;
 
-  logic [16:0] seal_q;
-  logic [2:0] status, twin_status_d, twin_status;
-  logic valid, twin_valid, is_filled, empties, disagrees, is_spoiled, spoiled_q, offered_q;
+  logic [16:0] checksum_q;
+  logic [2:0] status, shadow_status_d, shadow_status;
+  logic valid, shadow_valid, is_filled, empties, disagrees, is_spoiled, spoiled_q, offered_q;
   logic unused_start;
 
-  // A seal can be zero, as it is for x = y, and would then match a register that was never loaded.
+  // A checksum can be zero, as it is for x = y, and would then match a register that was never loaded.
   // So a one is stored with every result.
   bincurve_shell #(.W(2 * M + 1)) u_result (
       .clk_i,
@@ -49,38 +49,38 @@ module bincurve_checked_shell #(
       .status_o(status)
   );
 
-  assign twin_status_d = invalid_i ? INVALID : fault_i ? FAULT : infinity_i ? INFINITY : OK;
+  assign shadow_status_d = invalid_i ? INVALID : fault_i ? FAULT : infinity_i ? INFINITY : OK;
 
-  bincurve_twin_copy #(.W(4)) u_twin (
+  bincurve_shadow_copy #(.W(4)) u_shadow (
       .clk_i,
       .clear_i(empties),
-      .load_i(release_i && !twin_valid),
-      .d_i({1'b1, twin_status_d}),
-      .q_o({twin_valid, twin_status})
+      .load_i(release_i && !shadow_valid),
+      .d_i({1'b1, shadow_status_d}),
+      .q_o({shadow_valid, shadow_status})
   );
 
   always_ff @(posedge clk_i) begin
-    if (empties || (!twin_valid && !(release_i && twin_status_d == OK))) seal_q <= '0;
-    else if (!twin_valid) seal_q <= seal_i;
+    if (empties || (!shadow_valid && !(release_i && shadow_status_d == OK))) checksum_q <= '0;
+    else if (!shadow_valid) checksum_q <= checksum_i;
   end
 
-  assign disagrees = {offered_q, valid, status} != {twin_valid, twin_valid, twin_status}
-      || (twin_valid && twin_status == OK && !is_filled);
+  assign disagrees = {offered_q, valid, status} != {shadow_valid, shadow_valid, shadow_status}
+      || (shadow_valid && shadow_status == OK && !is_filled);
 
   bincurve_offered_status #(.M(M), .LUT_INPUTS(LUT_INPUTS)) u_status (
       .valid_i(valid),
       .result_i(result_o),
-      .seal_i(seal_q),
-      .upset_i,
+      .checksum_i(checksum_q),
+      .mismatch_i,
       .spoiled_i(spoiled_q || disagrees),
       .status_i(status),
       .spoiled_o(is_spoiled),
       .status_o
   );
 
-  assign start_o = in_valid_i && !running_i && !release_i && !twin_valid;
-  // Of two registers, so that no one upset withdraws an offer. Neither depends on the result.
-  assign out_valid_o = offered_q || twin_valid;
+  assign start_o = in_valid_i && !running_i && !release_i && !shadow_valid;
+  // Of two registers, so that no one fault withdraws an offer. Neither depends on the result.
+  assign out_valid_o = offered_q || shadow_valid;
   assign empties = rst_i || (out_valid_o && out_ready_i);
 
   always_ff @(posedge clk_i) begin

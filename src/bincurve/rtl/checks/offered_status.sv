@@ -7,8 +7,8 @@ module bincurve_offered_status #(
 ) (
     input  wire            valid_i,
     input  wire  [2*M-1:0] result_i,
-    input  wire  [   16:0] seal_i,
-    input  wire            upset_i,
+    input  wire  [   16:0] checksum_i,
+    input  wire            mismatch_i,
     input  wire            spoiled_i,
     input  wire  [    2:0] status_i,
     output logic           spoiled_o,
@@ -18,8 +18,8 @@ module bincurve_offered_status #(
 
   logic is_suspect;
 
-  bincurve_seal_check #(.M(M), .LUT_INPUTS(LUT_INPUTS)) u_seal_check (
-      .result_i, .seal_i, .upset_i, .suspect_o(is_suspect)
+  bincurve_checksum_check #(.M(M), .LUT_INPUTS(LUT_INPUTS)) u_checksum_check (
+      .result_i, .checksum_i, .mismatch_i, .suspect_o(is_suspect)
   );
 
   assign spoiled_o = spoiled_i || (valid_i && is_suspect);

@@ -19,7 +19,7 @@ module bincurve_curve_select #(
     output logic                  top_bit_o,
     output logic [    FIELDS-1:0] field_o,    // these two after load_i
     output logic                  refused_o,
-    output logic                  upset_o
+    output logic                  mismatch_o
 );
   logic [CURVE_W-1:0] asked, curve_q;
   logic [FIELDS-1:0] fits, top_bits;
@@ -65,12 +65,12 @@ module bincurve_curve_select #(
     end
   end
 
-  bincurve_twin #(.W(CURVE_W + 1), .ENABLED(CHECKED)) u_twin (
+  bincurve_shadow #(.W(CURVE_W + 1), .ENABLED(CHECKED)) u_shadow (
       .clk_i,
       .clear_i(1'b0),
       .load_i,
       .d_i({asked, !known || !fits[asked]}),
       .q_i({curve_q, refused_o}),
-      .differs_o(upset_o)
+      .differs_o(mismatch_o)
   );
 endmodule

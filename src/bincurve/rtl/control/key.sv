@@ -1,6 +1,6 @@
 // Holds the scalar and shows it a bit at a time, from position top_i down, then one zero.
 // The first bit shows in the cycle after load_i, and each next one in the cycle after advance_i.
-// If CHECKED, every register has a twin, and the number of bits that switch does not depend on the key.
+// If CHECKED, every register has a shadow, and the number of bits that switch does not depend on the key.
 module bincurve_key #(
     parameter int M = 4,
     parameter bit CHECKED = 1'b0,
@@ -17,7 +17,7 @@ module bincurve_key #(
     output logic                  bit_o,
     output logic                  flip_o,  // bit_o differs from the bit before it
     output logic                  last_o,  // bit_o is bit 0
-    output logic                  upset_o
+    output logic                  mismatch_o
 );
   localparam logic [POSITION_W-1:0] WIPED_POSITION = ~POSITION_W'(M - 1);
 
@@ -25,11 +25,11 @@ module bincurve_key #(
   // The position's complement, since a counter that falls costs an inverter a bit.
   logic [POSITION_W-1:0] position_nq, position_nd;
   logic [1:0] bit_and_flip_d;
-  logic [2:0] upsets;
+  logic [2:0] mismatches;
   logic next_bit, moves, forgets;
 
   bincurve_secret_register #(.W(M - 1), .CHECKED(CHECKED)) u_lower_bits (
-      .clk_i, .wipe_i, .load_i, .d_i(lower_bits_i), .q_o(lower_bits), .upset_o(upsets[0])
+      .clk_i, .wipe_i, .load_i, .d_i(lower_bits_i), .q_o(lower_bits), .mismatch_o(mismatches[0])
   );
 
   // One multiplexer takes a third of the LUTs that a loadable shift register would.
@@ -46,11 +46,11 @@ module bincurve_key #(
     else if (moves) position_nq <= position_nd;
   end
 
-  bincurve_twin #(.W(POSITION_W), .ENABLED(CHECKED), .CLEARED(WIPED_POSITION)) u_position_twin (
-      .clk_i, .clear_i(wipe_i), .load_i(moves), .d_i(position_nd), .q_i(position_nq), .differs_o(upsets[1])
+  bincurve_shadow #(.W(POSITION_W), .ENABLED(CHECKED), .CLEARED(WIPED_POSITION)) u_position_shadow (
+      .clk_i, .clear_i(wipe_i), .load_i(moves), .d_i(position_nd), .q_i(position_nq), .differs_o(mismatches[1])
   );
 
-  // The last flip is bit 0 of the key. A twin balances a load but not a wipe, so zeros are loaded first.
+  // The last flip is bit 0 of the key. A shadow balances a load but not a wipe, so zeros are loaded first.
   assign forgets = CHECKED && ends_i;
 
   always_comb begin
@@ -59,14 +59,14 @@ module bincurve_key #(
     else bit_and_flip_d = {next_bit, next_bit ^ bit_o};
   end
 
-  bincurve_twinned #(.W(2), .CHECKED(CHECKED), .BALANCED(1'b1)) u_bit_and_flip (
+  bincurve_shadowed #(.W(2), .CHECKED(CHECKED), .BALANCED(1'b1)) u_bit_and_flip (
       .clk_i,
       .clear_i(wipe_i),
       .load_i(moves || forgets),
       .d_i(bit_and_flip_d),
       .q_o({bit_o, flip_o}),
-      .upset_o(upsets[2])
+      .mismatch_o(mismatches[2])
   );
 
-  assign upset_o = upsets != '0;
+  assign mismatch_o = mismatches != '0;
 endmodule

@@ -10,7 +10,7 @@ module bincurve_operation_select #(
     output logic [3:0] asked_o,      // with load_i
     output logic [3:0] operation_o,  // these two after load_i
     output logic       refused_o,
-    output logic       upset_o
+    output logic       mismatch_o
 );
   assign asked_o = PRESENT[op_i] ? op_i : '0;
 
@@ -21,12 +21,12 @@ module bincurve_operation_select #(
     end
   end
 
-  bincurve_twin #(.W(5), .ENABLED(CHECKED)) u_twin (
+  bincurve_shadow #(.W(5), .ENABLED(CHECKED)) u_shadow (
       .clk_i,
       .clear_i(1'b0),
       .load_i,
       .d_i({asked_o, !PRESENT[op_i]}),
       .q_i({operation_o, refused_o}),
-      .differs_o(upset_o)
+      .differs_o(mismatch_o)
   );
 endmodule

@@ -17,7 +17,7 @@ module bincurve_comb_digits #(
     input  wire  [DIGIT_W-1:0] digit_i,
     output logic [ENTRY_W-1:0] entry_o,
     output logic               negated_o,
-    output logic               upset_o     // the scalar has changed since start_i
+    output logic               mismatch_o     // the scalar has changed since start_i
 );
   localparam int DIGITS = TABLES * COLUMNS;
   localparam int W = ENTRY_W + 1;  // the table's number, above the teeth
@@ -51,7 +51,7 @@ module bincurve_comb_digits #(
 
   bincurve_pick #(.W(W), .COUNT(DIGITS)) u_digit (.words_i(digits), .index_i(digit_i), .word_o(digit));
   bincurve_secret_register #(.W(M), .CHECKED(CHECKED)) u_k (
-      .clk_i, .wipe_i, .load_i(start_i), .d_i(k_i), .q_o(k_q), .upset_o
+      .clk_i, .wipe_i, .load_i(start_i), .d_i(k_i), .q_o(k_q), .mismatch_o
   );
 
   assign negated_o = !digit[TEETH-1];

@@ -18,7 +18,7 @@ module bincurve_tau_digits #(
     input  wire  [DIGIT_W-1:0] digit_i,
     output logic [        3:0] entry_o,
     output logic               negated_o,
-    output logic               upset_o
+    output logic               mismatch_o
 );
   logic [4*GROUPS-1:0] minus, groups;
   logic [3:0] group;
@@ -28,7 +28,7 @@ module bincurve_tau_digits #(
   bincurve_tau_recoder #(
       .M(M), .MU(MU), .STEPS(STEPS), .SIGNS(4 * GROUPS), .CHECKED(CHECKED), .BALANCED(BALANCED)
   ) u_recoder (
-      .clk_i, .wipe_i, .start_i, .k_i, .minus_o(minus), .low_bits_o(low_bits), .upset_o
+      .clk_i, .wipe_i, .start_i, .k_i, .minus_o(minus), .low_bits_o(low_bits), .mismatch_o
   );
 
   always_comb begin

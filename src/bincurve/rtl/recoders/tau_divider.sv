@@ -16,7 +16,7 @@ module bincurve_tau_divider #(
     input  wire              divide_i,
     input  wire  [    M-1:0] k_i,
     output logic [STEPS-1:0] bits_o,
-    output logic             upset_o
+    output logic             mismatch_o
 );
   // With more steps the clock is slow anyway, and the table of remainders would be large.
   localparam int PARTS = STEPS <= 4 ? (M + 55) / 56 : 1;
@@ -37,9 +37,9 @@ module bincurve_tau_divider #(
 
   logic [H*PARTS-1:0] k;
   logic [STEPS*PARTS-1:0] all_bits;
-  logic [3*PARTS-1:0] upsets;
+  logic [3*PARTS-1:0] mismatches;
 
-  assign upset_o = upsets != '0;
+  assign mismatch_o = mismatches != '0;
   assign k = {{(H * PARTS - M) {1'b0}}, k_i};
   assign bits_o = all_bits[STEPS-1:0];
 
@@ -53,13 +53,13 @@ module bincurve_tau_divider #(
         logic [STEPS-1:0] from_above_q;
         logic [TOP_W-1:0] more_u, more_v;
 
-        bincurve_twinned #(.W(STEPS), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_from_above (
+        bincurve_shadowed #(.W(STEPS), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_from_above (
             .clk_i,
             .clear_i(wipe_i || load_i),
             .load_i(divide_i),
             .d_i(all_bits[STEPS*(n+1)+:STEPS]),
             .q_o(from_above_q),
-            .upset_o(upsets[3*n+2])
+            .mismatch_o(mismatches[3*n+2])
         );
 
         // A table of constants, so that it takes one level of LUTs and no adder.
@@ -74,7 +74,7 @@ module bincurve_tau_divider #(
         assign first_v = {v_q[W-1-:TOP_W] + more_v, v_q[W-TOP_W-1:0]};
       end else begin : g_top
         assign {first_u, first_v} = {u_q, v_q};
-        assign upsets[3*n+2] = 1'b0;
+        assign mismatches[3*n+2] = 1'b0;
       end
 
       always_comb begin
@@ -88,17 +88,17 @@ module bincurve_tau_divider #(
 
       assign all_bits[STEPS*n+:STEPS] = bits;
 
-      bincurve_twinned #(.W(W), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_u (
+      bincurve_shadowed #(.W(W), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_u (
           .clk_i,
           .clear_i(wipe_i),
           .load_i(load_i || divide_i),
           .d_i(load_i ? W'(k[H*n+:H]) : u),
           .q_o(u_q),
-          .upset_o(upsets[3*n])
+          .mismatch_o(mismatches[3*n])
       );
 
-      bincurve_twinned #(.W(W), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_v (
-          .clk_i, .clear_i(wipe_i || load_i), .load_i(divide_i), .d_i(v), .q_o(v_q), .upset_o(upsets[3*n+1])
+      bincurve_shadowed #(.W(W), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_v (
+          .clk_i, .clear_i(wipe_i || load_i), .load_i(divide_i), .d_i(v), .q_o(v_q), .mismatch_o(mismatches[3*n+1])
       );
     end
   endgenerate

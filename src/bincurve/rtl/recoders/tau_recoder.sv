@@ -5,7 +5,7 @@
 // The divider gives k's expansion in bits, STEPS a cycle. Bit M + i is folded onto bit i, and a
 // small carry p + q phi turns those digits into signs. Neither p nor q ever leaves -4 to 3.
 //
-// If CHECKED every register has a twin, and if those are BALANCED too, as many bits switch for any k.
+// If CHECKED every register has a shadow, and if those are BALANCED too, as many bits switch for any k.
 module bincurve_tau_recoder #(
     parameter int M = 5,
     parameter int MU = 1,
@@ -20,11 +20,11 @@ module bincurve_tau_recoder #(
     input  wire  [    M-1:0] k_i,
     output logic [SIGNS-1:0] minus_o,
     output logic [      1:0] low_bits_o,  // of k
-    output logic             upset_o
+    output logic             mismatch_o
 );
   localparam int LEAD = (M + STEPS) / STEPS + 1;
   localparam int SIGN_CYCLES = (SIGNS + STEPS - 1) / STEPS;
-  // A balanced twin hides what is wiped only after an odd number of loads, so it may run a cycle more.
+  // A balanced shadow hides what is wiped only after an odd number of loads, so it may run a cycle more.
   localparam int LAST_COUNT = BALANCED && (LEAD + SIGN_CYCLES) % 2 == 0 ? SIGN_CYCLES : SIGN_CYCLES - 1;
   localparam int COUNT_W = $clog2(LEAD + LAST_COUNT + 1);
   localparam int HISTORY = LEAD * STEPS;
@@ -46,7 +46,7 @@ module bincurve_tau_recoder #(
   logic [STEPS-1:0] bits, minus;
   logic [COUNT_W-1:0] count_q;  // from -LEAD
   logic [2:0] p_q, q_q;
-  logic [5:0] upsets;
+  logic [5:0] mismatches;
   logic running_q, was_even_q, signing, ends, is_even, is_first, restarts, unused_bits;
 
   assign signing = running_q && int'(count_q) < SIGN_CYCLES;
@@ -62,7 +62,7 @@ module bincurve_tau_recoder #(
       .divide_i(running_q),
       .k_i({k_i[M-1:1], 1'b0}),
       .bits_o(bits),
-      .upset_o(upsets[0])
+      .mismatch_o(mismatches[0])
   );
 
   // An even p means a minus, which adds 1 to p and to q. Left to the next step, that is only a carry
@@ -95,33 +95,33 @@ module bincurve_tau_recoder #(
 
   assign restarts = wipe_i || start_i;
   assign minus_o = {!minus_q[SIGNS-1], minus_q[SIGNS-2:0]};
-  assign upset_o = upsets != '0;
+  assign mismatch_o = mismatches != '0;
   assign unused_bits = history_q[0];
 
   bincurve_secret_register #(.W(2), .CHECKED(CHECKED)) u_low_bits (
-      .clk_i, .wipe_i, .load_i(start_i), .d_i(k_i[1:0]), .q_o(low_bits_o), .upset_o(upsets[1])
+      .clk_i, .wipe_i, .load_i(start_i), .d_i(k_i[1:0]), .q_o(low_bits_o), .mismatch_o(mismatches[1])
   );
 
-  bincurve_twinned #(.W(HISTORY + 7), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_history_and_carry (
+  bincurve_shadowed #(.W(HISTORY + 7), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_history_and_carry (
       .clk_i,
       .clear_i(restarts),
       .load_i(running_q),
       .d_i({bits, history_q[HISTORY-1:STEPS], g_step[LAST].p, g_step[LAST].q, is_even}),
       .q_o({history_q, p_q, q_q, was_even_q}),
-      .upset_o(upsets[2])
+      .mismatch_o(mismatches[2])
   );
 
-  bincurve_twinned #(.W(STEPS * SIGN_CYCLES), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_minus (
+  bincurve_shadowed #(.W(STEPS * SIGN_CYCLES), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_minus (
       .clk_i,
       .clear_i(restarts),
       .load_i(signing),
       .d_i({minus, minus_q[STEPS*SIGN_CYCLES-1:STEPS]}),
       .q_o(minus_q),
-      .upset_o(upsets[3])
+      .mismatch_o(mismatches[3])
   );
 
-  bincurve_twinned #(.CHECKED(CHECKED)) u_running (
-      .clk_i, .clear_i(wipe_i), .load_i(start_i || ends), .d_i(start_i), .q_o(running_q), .upset_o(upsets[4])
+  bincurve_shadowed #(.CHECKED(CHECKED)) u_running (
+      .clk_i, .clear_i(wipe_i), .load_i(start_i || ends), .d_i(start_i), .q_o(running_q), .mismatch_o(mismatches[4])
   );
 
   always_ff @(posedge clk_i) begin
@@ -129,7 +129,7 @@ module bincurve_tau_recoder #(
     else if (running_q) count_q <= count_q + 1'b1;
   end
 
-  bincurve_twin #(.W(COUNT_W), .ENABLED(CHECKED), .CLEARED(FIRST_COUNT)) u_count_twin (
-      .clk_i, .clear_i(restarts), .load_i(running_q), .d_i(count_q + 1'b1), .q_i(count_q), .differs_o(upsets[5])
+  bincurve_shadow #(.W(COUNT_W), .ENABLED(CHECKED), .CLEARED(FIRST_COUNT)) u_count_shadow (
+      .clk_i, .clear_i(restarts), .load_i(running_q), .d_i(count_q + 1'b1), .q_i(count_q), .differs_o(mismatches[5])
   );
 endmodule

@@ -6,7 +6,7 @@ module bincurve_word_datapath #(
     parameter int ROWS = 3,
     parameter bit INTEGERS = 1'b1,
     parameter bit CHECKED = 1'b1,
-    parameter bit BALANCED = 1'b0  // see bincurve_twin.sv
+    parameter bit BALANCED = 1'b0  // see bincurve_shadow.sv
 ) (
     input  wire          clk_i,
     input  wire          rests_i,      // no program is running
@@ -23,11 +23,11 @@ module bincurve_word_datapath #(
     input  wire  [W-1:0] b_i,
     output logic [W-1:0] word_o,
     output logic         borrow_o,     // of the last difference
-    output logic         upset_o
+    output logic         mismatch_o
 );
   logic opens_q, takes_a_q, takes_low_q, low_only_q, adds_q, subtracts_q, lowest_q, halves_q;
   logic carry_q, carry_in;
-  logic [3:0] upsets;
+  logic [3:0] mismatches;
   logic [W-1:0] factor, word_d;
   logic [W-2:0] high_q;
   logic [W:0] sum;
@@ -45,29 +45,29 @@ module bincurve_word_datapath #(
   assign word_d = adds_q ? sum[W-1:0]
       : halves_q ? {factor[0], word_o[W-1:1]}
       : (opens_q ? {1'b0, high_q} : word_o) ^ product[W-1:0];
-  assign upset_o = upsets != '0;
+  assign mismatch_o = mismatches != '0;
 
   // Only an integer sum has controls that depend on an operand.
-  bincurve_twinned #(.W(4), .CHECKED(CHECKED), .BALANCED(BALANCED && INTEGERS)) u_controls (
+  bincurve_shadowed #(.W(4), .CHECKED(CHECKED), .BALANCED(BALANCED && INTEGERS)) u_controls (
       .clk_i,
       .clear_i(rests_i),
       .load_i(1'b1),
       .d_i({opens_i, takes_a_i, takes_low_i, low_only_i}),
       .q_o({opens_q, takes_a_q, takes_low_q, low_only_q}),
-      .upset_o(upsets[0])
+      .mismatch_o(mismatches[0])
   );
 
-  bincurve_twinned #(.W(W), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_word (
-      .clk_i, .clear_i(clear_i || rests_i), .load_i(1'b1), .d_i(word_d), .q_o(word_o), .upset_o(upsets[1])
+  bincurve_shadowed #(.W(W), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_word (
+      .clk_i, .clear_i(clear_i || rests_i), .load_i(1'b1), .d_i(word_d), .q_o(word_o), .mismatch_o(mismatches[1])
   );
 
-  bincurve_twinned #(.W(W - 1), .CHECKED(CHECKED)) u_high (
+  bincurve_shadowed #(.W(W - 1), .CHECKED(CHECKED)) u_high (
       .clk_i,
       .clear_i(clear_i || rests_i),
       .load_i(!low_only_q),
       .d_i((opens_q ? '0 : high_q) ^ product[2*W-2:W]),
       .q_o(high_q),
-      .upset_o(upsets[2])
+      .mismatch_o(mismatches[2])
   );
 
   generate
@@ -77,19 +77,19 @@ module bincurve_word_datapath #(
       // Any other pass sets it, so that nothing of a secret stays here.
       assign carry_d = adds_q ? sum[W] : carry_q || (opens_q && lowest_q);
 
-      bincurve_twinned #(.W(5), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_integers (
+      bincurve_shadowed #(.W(5), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_integers (
           .clk_i,
           .clear_i(rests_i),
           .load_i(1'b1),
           .d_i({adds_i, subtracts_i, lowest_i, halves_i, carry_d}),
           .q_o({adds_q, subtracts_q, lowest_q, halves_q, carry_q}),
-          .upset_o(upsets[3])
+          .mismatch_o(mismatches[3])
       );
     end else begin : g_no_integers
       logic unused_inputs;
 
       assign unused_inputs = ^{adds_i, subtracts_i, lowest_i, halves_i, sum[W]};
-      assign {adds_q, subtracts_q, lowest_q, halves_q, carry_q, upsets[3]} = 6'b000010;
+      assign {adds_q, subtracts_q, lowest_q, halves_q, carry_q, mismatches[3]} = 6'b000010;
     end
   endgenerate
 endmodule

@@ -19,7 +19,7 @@ module bincurve_word_scanner #(
     input  wire  [INDEX_BITS-1:0] middle_high_i, // to this one
     output logic                  busy_o,
     output logic                  ends_o,
-    output logic                  upset_o,
+    output logic                  mismatch_o,
 
     // Port A reads the operand a, unless one of these is high.
     output logic                  a_reads_b_o,
@@ -53,7 +53,7 @@ module bincurve_word_scanner #(
   logic upper_q, is_product, at_top, exists, ends_terms, ends_middle, ends_column, to_top;
   logic [INDEX_BITS:0] column_q, next_column;
   logic [INDEX_BITS-1:0] j_q, j_d, first_j;
-  logic [3:0] upsets;
+  logic [3:0] mismatches;
 
   assign is_product = opcode_i == MUL || opcode_i == SQUARE;
   assign at_top = write_index_o == top_i;
@@ -106,7 +106,7 @@ module bincurve_word_scanner #(
   assign middle_d = has_middle_i && (ends_terms || (middle_q && !ends_middle));
   assign quotient_d = (ends_middle && !to_top) || (top_q && !upper_q);
   assign second_d = term_q && !is_product && opcode_i != CLEAR;
-  assign upset_o = upsets != '0;
+  assign mismatch_o = mismatches != '0;
 
   // HALVE counts down from 0, and so its second step reads the word above.
   always_comb begin
@@ -118,34 +118,34 @@ module bincurve_word_scanner #(
     else j_d = j_q;
   end
 
-  bincurve_twinned #(.W(7), .CHECKED(CHECKED)) u_step (
+  bincurve_shadowed #(.W(7), .CHECKED(CHECKED)) u_step (
       .clk_i,
       .clear_i(stop_i),
       .load_i(1'b1),
       .d_i({opens_d, term_d, middle_d, to_top, quotient_d, quotient_q, second_d}),
       .q_o({opens_o, term_q, middle_q, top_q, quotient_q, fold_q, second_q}),
-      .upset_o(upsets[0])
+      .mismatch_o(mismatches[0])
   );
 
-  bincurve_twinned #(.W(INDEX_BITS + 2), .CHECKED(CHECKED)) u_column (
+  bincurve_shadowed #(.W(INDEX_BITS + 2), .CHECKED(CHECKED)) u_column (
       .clk_i,
       .clear_i(stop_i || !busy_o),
       .load_i(ends_column),
       .d_i({next_column, upper_q || at_top}),
       .q_o({column_q, upper_q}),
-      .upset_o(upsets[1])
+      .mismatch_o(mismatches[1])
   );
 
-  bincurve_twinned #(.W(INDEX_BITS), .CHECKED(CHECKED)) u_write_index (
+  bincurve_shadowed #(.W(INDEX_BITS), .CHECKED(CHECKED)) u_write_index (
       .clk_i,
       .clear_i(stop_i || !busy_o || (ends_column && at_top)),
       .load_i(ends_column),
       .d_i(write_index_o + 1'b1),
       .q_o(write_index_o),
-      .upset_o(upsets[2])
+      .mismatch_o(mismatches[2])
   );
 
-  bincurve_twinned #(.W(INDEX_BITS), .CHECKED(CHECKED)) u_j (
-      .clk_i, .clear_i(stop_i || !busy_o), .load_i(1'b1), .d_i(j_d), .q_o(j_q), .upset_o(upsets[3])
+  bincurve_shadowed #(.W(INDEX_BITS), .CHECKED(CHECKED)) u_j (
+      .clk_i, .clear_i(stop_i || !busy_o), .load_i(1'b1), .d_i(j_d), .q_o(j_q), .mismatch_o(mismatches[3])
   );
 endmodule

@@ -5,7 +5,7 @@ module bincurve_word_sequencer #(
     parameter int PC_BITS = 4,
     parameter int ROUND_BITS = 4,
     parameter bit CHECKED = 1'b1,
-    parameter bit BALANCED = 1'b0  // for the registers that hold bits of the key: see bincurve_twin.sv
+    parameter bit BALANCED = 1'b0  // for the registers that hold bits of the key: see bincurve_shadow.sv
 ) (
     input  wire                   clk_i,
     input  wire                   rst_i,
@@ -38,7 +38,7 @@ module bincurve_word_sequencer #(
     output logic       running_o,
     output logic       halts_o,
     output logic [2:0] status_o,
-    output logic       upset_o
+    output logic       mismatch_o
 );
   localparam logic [2:0] TEST = 0, RAISE = 1, SIZE = 2, HALT = 3;
   localparam logic [2:0] JUMP = 4, GOTO = 5, LOOP = 6, BEGIN = 7;
@@ -47,7 +47,7 @@ module bincurve_word_sequencer #(
   logic restarts, fetches_q, decides_q, advances, jumps, ends_round, repeats, begins, tests, tested;
   logic last_bit_q, started_q, failed_q, invalid_q, fault_q, infinity_q;
   logic [2:0] control, source, raised;
-  logic [7:0] upsets;
+  logic [7:0] mismatches;
 
   assign restarts = rst_i || start_i;
   assign {control, source} = {opcode_i[2:0], mode_i[2:0]};
@@ -64,7 +64,7 @@ module bincurve_word_sequencer #(
   assign raised = (decides_q && control == RAISE && condition_o ? mode_i[2:0] : '0)
       | {1'b0, damaged_i, 1'b0};
   assign condition_o = !failed_q;
-  assign upset_o = upsets != '0;
+  assign mismatch_o = mismatches != '0;
   assign status_o = invalid_q ? 3'd2 : fault_q ? 3'd3 : {2'b0, infinity_q};
 
   always_comb begin
@@ -80,77 +80,77 @@ module bincurve_word_sequencer #(
     endcase
   end
 
-  bincurve_twinned #(.W(4), .CHECKED(CHECKED)) u_phase (
+  bincurve_shadowed #(.W(4), .CHECKED(CHECKED)) u_phase (
       .clk_i,
       .clear_i(1'b0),
       .load_i(1'b1),
       .d_i(restarts ? 4'b1001 : {advances, fetches_q, decodes_o && opcode_i[3], running_o && !halts_o}),
       .q_o({fetches_q, decodes_o, decides_q, running_o}),
-      .upset_o(upsets[0])
+      .mismatch_o(mismatches[0])
   );
 
-  bincurve_twinned #(.W(PC_BITS), .CHECKED(CHECKED)) u_pc (
+  bincurve_shadowed #(.W(PC_BITS), .CHECKED(CHECKED)) u_pc (
       .clk_i,
       .clear_i(rst_i),
       .load_i(start_i || advances),
       .d_i(start_i ? PC_BITS'(entry_i) : jumps ? target_i : pc_o + 1'b1),
       .q_o(pc_o),
-      .upset_o(upsets[1])
+      .mismatch_o(mismatches[1])
   );
 
-  bincurve_twinned #(.W(ROUND_BITS), .CHECKED(CHECKED)) u_round (
+  bincurve_shadowed #(.W(ROUND_BITS), .CHECKED(CHECKED)) u_round (
       .clk_i,
       .clear_i(restarts),
       .load_i(begins || repeats),
       .d_i(begins ? first_round_i : round_o - 1'b1),
       .q_o(round_o),
-      .upset_o(upsets[2])
+      .mismatch_o(mismatches[2])
   );
 
-  // These three forget the key by loading zero, since a twin balances a load but not a clear.
-  bincurve_twinned #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_last_bit (
+  // These three forget the key by loading zero, since a shadow balances a load but not a clear.
+  bincurve_shadowed #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_last_bit (
       .clk_i,
       .clear_i(restarts),
       .load_i(takes_bit_o || begins || halts_o),
       .d_i(takes_bit_o && bit_i),
       .q_o(last_bit_q),
-      .upset_o(upsets[3])
+      .mismatch_o(mismatches[3])
   );
 
-  bincurve_twinned #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_started (
+  bincurve_shadowed #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_started (
       .clk_i,
       .clear_i(restarts),
       .load_i(ends_round || begins || halts_o),
       .d_i(ends_round && (started_q || last_bit_q)),
       .q_o(started_q),
-      .upset_o(upsets[7])
+      .mismatch_o(mismatches[7])
   );
 
   // Bit 3 of the mode negates a test, and bit 4 ANDs it with the condition so far.
-  bincurve_twinned #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_condition (
+  bincurve_shadowed #(.CHECKED(CHECKED), .BALANCED(BALANCED)) u_condition (
       .clk_i,
       .clear_i(restarts),
       .load_i(tests || halts_o),
       .d_i(tests && (tested == mode_i[3] || (failed_q && mode_i[4]))),
       .q_o(failed_q),
-      .upset_o(upsets[4])
+      .mismatch_o(mismatches[4])
   );
 
-  bincurve_twinned #(.CHECKED(CHECKED)) u_whole (
+  bincurve_shadowed #(.CHECKED(CHECKED)) u_whole (
       .clk_i,
       .clear_i(1'b0),
       .load_i(restarts || (decides_q && control == SIZE)),
       .d_i(restarts || mode_i[0]),
       .q_o(whole_o),
-      .upset_o(upsets[5])
+      .mismatch_o(mismatches[5])
   );
 
-  bincurve_twinned #(.W(3), .CHECKED(CHECKED)) u_status (
+  bincurve_shadowed #(.W(3), .CHECKED(CHECKED)) u_status (
       .clk_i,
       .clear_i(restarts),
       .load_i(1'b1),
       .d_i({invalid_q, fault_q, infinity_q} | raised),
       .q_o({invalid_q, fault_q, infinity_q}),
-      .upset_o(upsets[6])
+      .mismatch_o(mismatches[6])
   );
 endmodule

@@ -1,8 +1,8 @@
-// A second copy of a register, so that an upset of either shows in differs_o. It takes the same
+// A second copy of a register, so that a fault in either shows in differs_o. It takes the same
 // clear_i, load_i and d_i as the register itself, whose value is q_i. Unless ENABLED, it is nothing.
 // If BALANCED, it stores every other value inverted. At each load a bit then switches in exactly one
 // of the two, so the number that switch says nothing of the values.
-module bincurve_twin #(
+module bincurve_shadow #(
     parameter int W = 1,
     parameter bit ENABLED = 1'b1,
     parameter bit BALANCED = 1'b0,
@@ -29,13 +29,13 @@ module bincurve_twin #(
         logic [W-1:0] stored;
         logic inverted;
 
-        bincurve_twin_copy #(.W(W + 1), .CLEARED({1'b0, CLEARED})) u_copy (
+        bincurve_shadow_copy #(.W(W + 1), .CLEARED({1'b0, CLEARED})) u_copy (
             .clk_i, .clear_i, .load_i, .d_i({!inverted, inverted ? d_i : ~d_i}), .q_o({inverted, stored})
         );
 
         assign copy = inverted ? ~stored : stored;
       end else begin : g_plain
-        bincurve_twin_copy #(.W(W), .CLEARED(CLEARED)) u_copy (.clk_i, .clear_i, .load_i, .d_i, .q_o(copy));
+        bincurve_shadow_copy #(.W(W), .CLEARED(CLEARED)) u_copy (.clk_i, .clear_i, .load_i, .d_i, .q_o(copy));
       end
 
       always_comb begin

@@ -1,12 +1,12 @@
 // The parities of COUNT words of M bits, by the bits' position modulo 17. Combinational.
 // It shows any one flipped bit, and all but one in 2^17 of other changes.
-module bincurve_signature #(
+module bincurve_checksum #(
     parameter int M = 4,
     parameter int COUNT = 1,
     parameter int LUT_INPUTS = 6
 ) (
     input  wire  [COUNT*M-1:0] bits_i,
-    output logic [       16:0] signature_o
+    output logic [       16:0] checksum_o
 );
   localparam int W = 17;
   localparam int PIECES_A_WORD = (M + W - 1) / W;
@@ -41,7 +41,7 @@ module bincurve_signature #(
   endgenerate
 
   always_comb begin
-    signature_o = '0;
-    for (int i = 0; i < TERMS; i++) signature_o = signature_o ^ terms[W*i+:W];
+    checksum_o = '0;
+    for (int i = 0; i < TERMS; i++) checksum_o = checksum_o ^ terms[W*i+:W];
   end
 endmodule

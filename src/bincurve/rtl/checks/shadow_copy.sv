@@ -1,11 +1,11 @@
-// The register of a twin. It has the same inputs as the register that it checks, so synthesis would
+// The register of a shadow. It has the same inputs as the register that it checks, so synthesis would
 // merge the two, and the check would be gone without a word. Each tool is told in its own way:
 //   Vivado and Yosys     dont_touch and keep_hierarchy
 //   Quartus              preserve and dont_merge
 //   Synplify             syn_preserve and syn_hier
 //   Design Compiler      the script below, which it reads with the source
 (* dont_touch = "yes", keep_hierarchy = "yes", syn_hier = "hard", syn_preserve = 1 *)
-module bincurve_twin_copy #(
+module bincurve_shadow_copy #(
     parameter int W = 1,
     parameter logic [W-1:0] CLEARED = '0
 ) (
