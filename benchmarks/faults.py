@@ -79,7 +79,9 @@ def _outcome(case: cases.Case, reply: Reply) -> str:
 
 def on_operation(folder: Folder, runs: int, operation: Operation = MULTIPLY) -> Campaign:
     """From the cycle in which the request is first seen to that in which the result is offered."""
-    return (_at_ports if folder.core else _over_the_bus)(folder, runs, operation)
+    return (_at_ports if folder.interface.has_wide_ports else _over_the_bus)(
+        folder, runs, operation
+    )
 
 
 @contextmanager
@@ -224,7 +226,7 @@ def _on_calls(
                         injection.draw(kind, victims, cycles, random),
                     )
                     top.reset()
-                    top.idle(folder.memory.wipe_cycles if folder.memory else 1)
+                    top.idle(folder.interface.wipe_cycles or 1)
                     _order(top, fault)
                     returned, output = device.call(call.name, *call.inputs)
                     tally.add(fault, _call_outcome(call, returned, output))

@@ -126,14 +126,38 @@ def assert_lint_clean(path):
     tool("iverilog", "-g2012", "-t", "null", "-f", "files.f", cwd=path)
     sources = [(path / name).read_text() for name in (path / "files.f").read_text().split()]
     assert (found := slang_diagnostics(sources)) == "", found
+    # In a field of a few bits, a multiplexer or a comparison is too small to need these.
+    assert {name.partition("_")[2] for name in unused_modules(sources)} <= {"lut_edge", "pick_tree"}
     for text in sources:
         assert_plain_subset(text)
 
 
-def slang_diagnostics(sources):
+def unused_modules(sources):
+    """Those that no instance of the elaborated design is of."""
+    names = {re.search(r"^module (\w+)", text, re.M)[1] for text in sources}
+
+    def visit(symbol):
+        if isinstance(symbol, pyslang.ast.GenerateBlockSymbol) and symbol.isUninstantiated:
+            return pyslang.ast.VisitAction.Skip
+        if isinstance(symbol, pyslang.ast.InstanceSymbol):
+            names.discard(symbol.definition.name)
+        return None
+
+    compilation = elaborated(sources)
+    assert len(compilation.getRoot().topInstances) == 1
+    compilation.getRoot().visit(visit)
+    return names
+
+
+def elaborated(sources):
     compilation = pyslang.ast.Compilation()
     text = "".join(["`default_nettype none\n", *sources])
     compilation.addSyntaxTree(pyslang.syntax.SyntaxTree.fromText(text))
+    return compilation
+
+
+def slang_diagnostics(sources):
+    compilation = elaborated(sources)
     found = compilation.getAllDiagnostics()
     return pyslang.DiagnosticEngine.reportAll(compilation.sourceManager, found)
 

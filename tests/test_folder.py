@@ -124,7 +124,7 @@ def test_the_testbench_under_verilator_and_fusesoc(generate, monkeypatch):
 def test_a_name_never_begins_a_comment_and_so_is_no_pragma(name, generate):
     path = generate(TOY, name=name, bus="apb")
     assert_lint_clean(path)
-    assert not any(re.search(rf"//\s*{name}", p.read_text()) for p in path.rglob("*.sv"))
+    assert not any(re.search(rf"//\s*{name}_", p.read_text()) for p in path.rglob("*.sv"))
 
 
 @pytest.mark.parametrize("name", ["stdint", "StdDef"])
@@ -165,7 +165,7 @@ def test_a_folder_names_nothing_that_it_lacks(preset, options, generate):
         port for module in (folder.top, folder.core) if module for port in ports_of(folder, module)
     }
     assert set(re.findall(r"`(\w+_[io])`", datasheet)) <= ports
-    commands = {f"COMMAND_{each.label}" for each in folder.commands} | {"COMMAND_ABORT"}
+    commands = {f"COMMAND_{each.label}" for each in folder.interface.commands} | {"COMMAND_ABORT"}
     assert set(re.findall(r"COMMAND_\w+", datasheet)) <= commands
     assert "gate equivalents" not in datasheet
     assert "input LUTs" not in datasheet

@@ -71,7 +71,7 @@ def test_systemrdl(name, generate, tmp_path):
             expected = sum((field.get_property("reset") or 0) << field.low for field in fields)
             response = top.read(register.address_offset)
             assert (response.refused, response.data) == (False, expected), register.get_path()
-            top.idle(folder.memory.wipe_cycles if folder.memory else 0)
+            top.idle(folder.interface.wipe_cycles)
             is_command = register.inst_name == "COMMAND"
             refused = top.write(register.address_offset, 0xFF if is_command else 0).refused
             assert refused == (not register.has_sw_writable), register.get_path()

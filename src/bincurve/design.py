@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bincurve.algebra.basis import in_basis
 from bincurve.algebra.curve import Curve
-from bincurve.backends.protocol import Request
+from bincurve.backends.protocol import CoreRequest
 from bincurve.catalogue import presets
 from bincurve.catalogue.options import FABRICS, OPERATIONS_OPTION, PROTECTIONS, parse_operations
 from bincurve.emit import folder
@@ -98,7 +98,7 @@ def specify(
     moved = [in_basis(curve, chosen.backend.basis) for curve in found]
     asked = {presets.option_name(option): value for option, value in options.items()}
     added, where_possible = parse_operations(asked.get(OPERATIONS_OPTION, ""))
-    request = Request(
+    request = CoreRequest(
         curves=found,
         port_curves=tuple(curve for curve, _ in moved),
         conversions=tuple(conversion for _, conversion in moved),

@@ -17,13 +17,14 @@ class Domain:
     h: int
     # The bits of an element whose parity is its lowest bit in the basis of the curve's definition.
     lowest_bit: int = 1
+    is_in_another_basis: bool = False  # than that of the definition
 
     @classmethod
     def of(cls, curve: Curve, conversion: Conversion | None = None) -> "Domain":
         """With a `conversion`, the curve is one that it has moved to the ports' basis."""
         columns = conversion.from_ports.columns if conversion else (1,)
         lowest_bit = sum((column & 1) << bit for bit, column in enumerate(columns))
-        return cls(curve._group, curve._base_point, curve.n, curve.h, lowest_bit)
+        return cls(curve._group, curve._base_point, curve.n, curve.h, lowest_bit, bool(conversion))
 
     @property
     def field(self) -> Field:

@@ -39,23 +39,23 @@ class Protocols:
         s = (self.ecdsa_number(digest) + r * d) * pow(nonce, -1, n) % n
         return (r, s) if r and s else None
 
-    def ecdsa_verifies(self, key: Point, digest: bytes, signature: Signature) -> bool:
+    def ecdsa_verifies(self, key: Point, e: int, signature: Signature) -> bool:
         n, (r, s) = self.domain.n, signature
         if not (0 < r < n and 0 < s < n):
             return False
         w = pow(s, -1, n)
-        point = self._sum_of_multiples(self.ecdsa_number(digest) * w % n, r * w % n, key)
+        point = self._sum_of_multiples(e * w % n, r * w % n, key)
         return point is not None and point[0] % n == r
 
     def dstu_sign(self, d: int, digest: bytes, nonce: int) -> Signature | None:
-        r = self._dstu_r(digest, self.times_base(nonce))
+        r = self._dstu_r(self.dstu_number(digest), self.times_base(nonce))
         s = (nonce + d * r) % self.domain.n
         return (r, s) if r and s else None
 
-    def dstu_verifies(self, key: Point, digest: bytes, signature: Signature) -> bool:
+    def dstu_verifies(self, key: Point, t: int, signature: Signature) -> bool:
         n, (r, s) = self.domain.n, signature
         point = self._sum_of_multiples(s, r, key) if 0 < r < n and 0 < s < n else None
-        return point is not None and self._dstu_r(digest, point) == r
+        return point is not None and self._dstu_r(t, point) == r
 
     def dstu_compress(self, point: Point) -> int:
         field, (x, y) = self.domain.field, point
@@ -79,7 +79,6 @@ class Protocols:
         group = self.domain.group
         return group.add(group.multiply(of_base, self.domain.base), group.multiply(of_key, key))
 
-    def _dstu_r(self, digest: bytes, point: Point) -> int:
+    def _dstu_r(self, t: int, point: Point) -> int:
         field = self.domain.field
-        t = self.dstu_number(digest) or field.one
-        return field.mul(t, point[0]) % (1 << self._n_bits - 1)
+        return field.mul(t or field.one, point[0]) % (1 << self._n_bits - 1)

@@ -1,4 +1,4 @@
-"""The test that a point is on the curve."""
+"""The test that a point is on the curve. On a result, it is the fault check `result-algebra`."""
 
 from bincurve.algebra.affine import Group
 from bincurve.ir.graph import Op, Value

@@ -1,13 +1,10 @@
 """What an algorithm is told by the back end that asks for it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
-from importlib import import_module
 
 from bincurve.algebra.chains import LinkCost
 from bincurve.algebra.domain import Domain
-from bincurve.interface.operations import Operation
-from bincurve.ir.algorithm import Algorithm, ResidueCall
 from bincurve.ir.graph import Graph, ParametricGraph
 
 
@@ -19,10 +16,15 @@ class Method(Enum):
     TAU = auto()
 
 
+def _one_for_each_squaring(link: int) -> int:
+    return link
+
+
 @dataclass(frozen=True)
 class Context:
     domain: Domain
-    link_cost: LinkCost  # the cycles for x^(2^link) y, by which addition chains are chosen
+    # The cycles for x^(2^link) y, by which addition chains are chosen.
+    link_cost: LinkCost = _one_for_each_squaring
     check_result: bool = False
     randomize: bool = False
     method: Method = Method.LADDER
@@ -38,14 +40,3 @@ class Context:
 
     def new_graph(self) -> Graph:
         return (ParametricGraph if self.parametric else Graph)(self.domain.field)
-
-
-def algorithm_for(operation: Operation, context: Context) -> Algorithm | ResidueCall:
-    """Raises Unsupported if this curve cannot have the operation."""
-    module, _, function = operation.algorithm.partition(".")
-    algorithm = getattr(import_module(f"{__package__}.{module}"), function)(context)
-    assert isinstance(algorithm, Algorithm | ResidueCall)
-    if context.check_result and isinstance(algorithm, Algorithm):
-        # One with no test of its own still has its results checksummed.
-        return replace(algorithm, status={"fault": (), **algorithm.status})
-    return algorithm

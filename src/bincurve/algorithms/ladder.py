@@ -30,12 +30,13 @@ def differential_add(p: XZ, q: XZ, x: Value, *, one_addend: bool) -> XZ:
     return XZ((x * z + cross).named("Xa'"), z)
 
 
-def double(p: XZ, fourth_root_of_b: Value, *, one_addend: bool, suffix: str = "d'") -> XZ:
+def double(p: XZ, c: Value, *, one_addend: bool, suffix: str = "d'") -> XZ:
+    """c is the fourth root of b."""
     z = (p.x * p.z).square().named("Z" + suffix)
-    if one_addend and fourth_root_of_b is p.x.graph.one:
+    if one_addend and c is p.x.graph.one:
         x = (p.z.square() + p.x.square()).square()
     else:
-        x = (fourth_root_of_b * p.z + p.x).square(2)
+        x = (c * p.z + p.x).square(2)
     return XZ(x.named("X" + suffix), z)
 
 
@@ -48,9 +49,8 @@ def either(first: XZ, second: XZ, suffix: str) -> XZ:
     )
 
 
-def recover(p: XZ, q: XZ, x: Value, y: Value, cost: LinkCost) -> tuple[Value, Value]:
-    """Affine P from P, Q = P + (x, y) and (x, y). One inversion, which must map 0 to 0."""
-    graph = x.graph
+def recovery_terms(p: XZ, q: XZ, x: Value, y: Value) -> tuple[Value, Value, Value]:
+    """e, eN and D, for which P is (x + e/D, y + eN/D^2) if Q = P + (x, y) and both are finite."""
     u = (x * p.z + p.x).named("u")
     w = (x * q.z).named("w")
     uv = (u * (q.x + w).named("v")).named("uv")
@@ -58,6 +58,13 @@ def recover(p: XZ, q: XZ, x: Value, y: Value, cost: LinkCost) -> tuple[Value, Va
     d = (w * p.z).named("D")
     e = (u * w).named("e")
     en = (e * ((x.square() + y) * zz + uv).named("N")).named("eN")
+    return e, en, d
+
+
+def recover(p: XZ, q: XZ, x: Value, y: Value, cost: LinkCost) -> tuple[Value, Value]:
+    """Affine P from P, Q = P + (x, y) and (x, y). One inversion, which must map 0 to 0."""
+    graph = x.graph
+    e, en, d = recovery_terms(p, q, x, y)
     i = inverse(d, cost)
     # If Q is infinity then P = -(x, y), and i is zero.
     base_y = (y + graph.choose("z2_zero", x, graph.zero)).named("y0")
@@ -65,7 +72,7 @@ def recover(p: XZ, q: XZ, x: Value, y: Value, cost: LinkCost) -> tuple[Value, Va
 
 
 def result_checks(
-    p: XZ, q: XZ, x: Value, xk: Value, result_error: Value, fourth_root_of_b: Value
+    p: XZ, q: XZ, x: Value, xk: Value, result_error: Value, c: Value
 ) -> tuple[dict[str, Value], Cases]:
     """Flags, and their settings that mean a fault.
 
@@ -74,7 +81,7 @@ def result_checks(
     input's own x, its y depends only on whether (k + 1)P is infinity, so a finite one must be 2P.
     """
     # The x of 2P is (x + c)^4 / x^2.
-    not_twice_p = x.square() * q.x + (x + fourth_root_of_b).square(2) * q.z
+    not_twice_p = x.square() * q.x + (x + c).square(2) * q.z
     flags = {
         "next_is_p": q.x + x * q.z,
         "same_x_as_p": x * p.z + p.x,
@@ -91,7 +98,7 @@ def result_checks(
     )
 
 
-def _fourth_root_of_b(graph: Graph, context: Context) -> Value:
+def fourth_root_of_b(graph: Graph, context: Context) -> Value:
     return graph.constant(graph.field.frobenius(context.domain.group.b, -2), "c")
 
 
@@ -108,7 +115,7 @@ def _carried(graph: Graph) -> tuple[XZ, XZ]:
 def rounds(context: Context, x: Value, scale: Value, constant_key: int | None = None) -> Loop:
     """`scale` multiplies the projective coordinates at the start."""
     graph, one_addend = x.graph, context.one_addend
-    root = _fourth_root_of_b(graph, context)
+    root = fourth_root_of_b(graph, context)
     with graph.routine("ladder"):
         doubled, added = _carried(graph)
         new_sum = differential_add(doubled, added, x, one_addend=one_addend)
@@ -132,7 +139,7 @@ def _rounds_with_offset(context: Context, x: Value, scale: Value) -> Loop:
     offset = -(-(2 << m) // count) * count  # the first multiple from 2^(m + 1) on
     p = XZ((x * scale).named("Xp"), scale)
     with graph.routine("first doubling"):
-        root = _fourth_root_of_b(graph, context)
+        root = fourth_root_of_b(graph, context)
         twice_p = double(p, root, one_addend=context.one_addend, suffix="2p")
     return replace(loop, initial=_variables(p, twice_p), key_offset=offset, rounds=m + 1)
 
@@ -147,7 +154,7 @@ def _rounds_with_decoy(context: Context, x: Value, scale: Value) -> Loop:
     with graph.routine("ladder"):
         doubled, added = _carried(graph)
         new_double = double(
-            either(doubled, added, ""), _fourth_root_of_b(graph, context), one_addend=False
+            either(doubled, added, ""), fourth_root_of_b(graph, context), one_addend=False
         )
         left, right = (doubled.x * added.z).named("A"), (added.x * doubled.z).named("B")
         z = graph.choose(KEY_STARTED, left + right, added.z).named("S").square().named("Za'")
@@ -185,7 +192,7 @@ def ladder(context: Context) -> Algorithm:
     with graph.routine("y recovery"):
         p, q = ends(graph, has_decoy=context.randomize and context.parametric)
         xk, yk = recover(p, q, x, y, context.link_cost)
-    c = _fourth_root_of_b(graph, context)
+    c = fourth_root_of_b(graph, context)
     root = c if context.one_addend else None
     with graph.routine("point check"):
         on_curve = curve_error(x, y, group, root).named("curve_error")

@@ -37,7 +37,7 @@ def _zero_only_for_zeros(p: XZST) -> Value:
 
 
 def _table(context: Context, points: Points, mu: int) -> Table:
-    negated = sum(is_negated << index for index, (_, is_negated) in enumerate(points.entries))
+    negated = sum(1 << index for index, (_, is_negated) in enumerate(points.entries) if is_negated)
     rows = [*(point for point, _ in points.entries), *points.remainders]
     cells = {(n, column): v for n, row in enumerate(rows) for column, v in row._asdict().items()}
     return Table(TauAdic(context.domain.m, mu, context.recoder_steps, negated), cells=cells)

@@ -10,7 +10,10 @@ from bincurve.algebra.basis import Conversion
 from bincurve.algebra.curve import Curve
 from bincurve.algebra.domain import Domain
 from bincurve.errors import Unsupported
+from bincurve.hdl.module import Module
 from bincurve.interface.core_ports import Extras, core_ports
+from bincurve.interface.fault_checks import FaultCheck
+from bincurve.interface.host import HostInterface
 from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.interface.ports import Port
 
@@ -28,7 +31,9 @@ def as_record(record: type[Record], options: Mapping[str, Setting]) -> Record:
 
 
 @dataclass(frozen=True)
-class Request:
+class CoreRequest:
+    """What a user asked for."""
+
     curves: tuple[Curve, ...]
     port_curves: tuple[Curve, ...]  # the same, in the back end's basis
     conversions: tuple[Conversion | None, ...]
@@ -52,6 +57,10 @@ class Request:
         """The options, as a back end's typed record."""
         return as_record(record, self.options)
 
+    def wide_interface(self, operations: Sequence[Operation], extras: Extras) -> HostInterface:
+        ports = [port.name for port in core_ports(self.m, len(self.curves), operations, extras)]
+        return HostInterface.of_wide_ports(self.curves, ports, operations)
+
     def cannot_have(self, operation: Operation, reason: object) -> None:
         if not self.where_possible:
             raise Unsupported(f"this core cannot have the operation {operation.name}: {reason}")
@@ -66,39 +75,19 @@ class Request:
             )
 
 
-@dataclass(frozen=True)
-class Memory:
-    """Of a core with no ports: the bus reaches its RAM, where software also puts the curve."""
-
-    m: int  # the largest that it takes
-    word_bits: int
-    slot_words: int
-    shape_bits: int  # of the last constant, which is kept in flip-flops
-    operations: tuple[Operation, ...]  # with those that one of the curves cannot have
-    identity: int  # of the way in which it wants its constants
-    constants: tuple[tuple[int, ...], ...]  # by curve, one for each window of CONSTANTS
-    constant_words: int  # 32-bit words in each
-    wipe_cycles: int  # after an abort or a reset
-
-    @property
-    def wait_states(self) -> int:
-        """Of a bus access: one for each word, and two for the RAM's answer."""
-        return 32 // self.word_bits + 2
-
-
 @dataclass(frozen=True, kw_only=True)
 class Core(ABC):
-    request: Request
+    request: CoreRequest
     # For each operation, its latency on each curve; None where it is up to the user's program.
     latencies: Mapping[Operation, tuple[int | None, ...]]
     constant_time: bool = True
-    checks_key_and_flow: bool = True  # if it has `check-result`, and not only the result's algebra
+    interface: HostInterface
+    fault_checks: Sequence[FaultCheck]
     extras: Extras
     # With `randomize`: one trace still shows which points `base` takes from its table; and this
     # many of the lowest bits of the scalar of `multiply`.
     base_shows_scalar: bool = False
     low_bits_shown: int = 0
-    memory: Memory | None = None
 
     @property
     def operations(self) -> list[Operation]:
@@ -113,12 +102,20 @@ class Core(ABC):
         return max(filter(None, map(self.cycles, self.operations)), default=None)
 
     @property
+    def m(self) -> int:
+        """The width of an operand."""
+        return self.request.m
+
+    @property
+    def wait_states(self) -> int:
+        """Of a bus access."""
+        return 1
+
+    @property
     def ports(self) -> list[Port]:
-        """Or with a `memory`, those that its registers stand for."""
-        request, memory = self.request, self.memory
-        if memory:
-            return list(core_ports(memory.m, 1, memory.operations, self.extras))
-        return list(core_ports(request.m, len(request.curves), self.operations, self.extras))
+        """Or without wide ports, those that its registers stand for."""
+        interface = self.interface
+        return list(core_ports(self.m, interface.built_in_curves, interface.commands, self.extras))
 
     @property
     def stored_options(self) -> Mapping[str, Setting]:
@@ -143,8 +140,8 @@ class Core(ABC):
         return {}
 
     @abstractmethod
-    def modules(self) -> dict[str, str]:
-        """The text of each generated module, by its name less the prefix, in compile order."""
+    def modules(self) -> list[Module]:
+        """In compile order. The last has the ports of the interface's kind."""
 
     @abstractmethod
     def units(self) -> list[tuple[str, str]]:
@@ -155,15 +152,11 @@ class Core(ABC):
         """How it works, and where its cycles go."""
 
     @abstractmethod
-    def result_check(self) -> str:
-        """What `check-result` does here, for the datasheet."""
-
-    @abstractmethod
     def estimated_luts(self) -> float:
-        """Of six inputs. Good to perhaps a third, and no figure to quote."""
+        """Of six inputs. It is rough, and serves only to prune a sweep."""
 
 
 class Backend(Protocol):
     basis: str  # the one that it works in
 
-    def build(self, request: Request) -> Core: ...
+    def build(self, request: CoreRequest) -> Core: ...

@@ -62,7 +62,7 @@ def parse_operations(given: object) -> tuple[tuple[Operation, ...], bool]:
     names = {str(item).strip().lower() for item in items} - {"", NONE}
     wanted = [
         *map(operation, sorted(names - {ALL})),
-        *(OPERATIONS.values() if ALL in names else ()),
+        *(each for each in OPERATIONS.values() if ALL in names and each.is_in_all),
     ]
     added = sorted(set(wanted) - {MULTIPLY}, key=lambda each: each.code)
     return tuple(added), ALL in names

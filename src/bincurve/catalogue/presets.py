@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from bincurve.algebra.basis import POLYNOMIAL
 from bincurve.algorithms.context import Method
 from bincurve.backends.direct.backend import Direct
-from bincurve.backends.memory.backend import WordWide
 from bincurve.backends.processor.backend import Processor
-from bincurve.backends.protocol import AUTO, Backend, Core, Request, Setting
+from bincurve.backends.protocol import AUTO, Backend, Core, CoreRequest, Setting
 from bincurve.backends.register_file.backend import Pipelined, Serial
+from bincurve.backends.word.backend import WordWide
 from bincurve.catalogue.options import OPERATIONS_OPTION, OPTIONS, PROTECTIONS
 from bincurve.errors import BadInput, excerpt
 
@@ -23,7 +23,7 @@ class _ByMultipliers:
     for_one: Backend
     basis: str = POLYNOMIAL
 
-    def build(self, request: Request) -> Core:
+    def build(self, request: CoreRequest) -> Core:
         is_one = request.options.get("multipliers", 1) == 1
         return (self.for_one if is_one else Direct()).build(request)
 

@@ -12,7 +12,7 @@ from typer.core import TyperCommand
 from bincurve.cli import output
 from bincurve.errors import BadInput, excerpt
 from bincurve.formats import manifest, text
-from bincurve.formats.manifest import MAX_CYCLES
+from bincurve.formats.manifest_record import MAX_CYCLES
 from bincurve.interface.operations import OPERATIONS
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]

@@ -71,6 +71,8 @@ def run(
     with output.showing_progress():
         simulation = Simulation(folder, waves, max_cycles, store_contents(folder, program))
         result = simulation.run(operation.name, *given, curve=curve)
+    if operation.result is None:
+        result = result._replace(x=None, y=None)
     output.print_fields(output.result_fields(result, curve.m), as_json)
     is_times_base = operation == BASE or (operation == MULTIPLY and point is None)
     if is_times_base and isinstance(k, KeyFile) and k.holds_dstu_scalar:

@@ -8,6 +8,8 @@
 #endif
 #endif
 
+#define CORE_REJECTS 4  // the status of a bad signature
+
 #ifndef BINCURVE_CUSTOM_IO
 uint32_t bincurve_read32(uintptr_t address) { return *(volatile uint32_t *)address; }
 void bincurve_write32(uintptr_t address, uint32_t value) { *(volatile uint32_t *)address = value; }
@@ -63,12 +65,23 @@ static uint32_t get_element(const bincurve_device *device, unsigned offset, elem
   return differences;
 }
 
+// Returns the next window's words.
+static const uint32_t *put_constant(const bincurve_device *device, unsigned window,
+                                    const uint32_t *words) {
+  for (unsigned i = 0; i != BINCURVE_CONSTANT_WORDS; i++) put(device, window + 4 * i, *words++);
+  return words;
+}
+
 // Before each command too: a reset, or a device for another curve, may have come in between.
 static void put_constants(const bincurve_device *device) {
   const uint32_t *next = curve_of(device)->constants;
   for (unsigned window = BINCURVE_REG_CONSTANTS; window < 0x1000; window += 0x80) {
-    for (unsigned i = 0; i != BINCURVE_CONSTANT_WORDS; i++) put(device, window + 4 * i, *next++);
+    next = put_constant(device, window, next);
   }
+  if (!HAS(GROUP)) return;
+  next = put_constant(device, BINCURVE_REG_BASE_X, next);
+  next = put_constant(device, BINCURVE_REG_BASE_Y, next);
+  put_constant(device, BINCURVE_REG_COFACTOR, next);
 }
 
 // Every command begins by writing OWNER, which a reset or an abort clears. So as long as this holds,
@@ -146,6 +159,9 @@ static bincurve_result finish(const bincurve_device *device, uint32_t status, el
   const int is_whole = get(device, BINCURVE_REG_STATUS) == status && is_owner(device) &&
                        reveal(is_zero_word(differences));
   bincurve_abort(device);
+  if (is_whole && code == CORE_REJECTS && (CAN(ECDSA_VERIFY) || CAN(DSTU_VERIFY))) {
+    return BINCURVE_BAD_SIGNATURE;
+  }
   return is_whole && code < BINCURVE_FAULT ? (bincurve_result)code : BINCURVE_FAULT;
 }
 

@@ -57,6 +57,9 @@ bincurve_result bincurve_dstu_verify(const bincurve_device *device, const uint8_
   TRY(read_digest(curve_of(device), t, hashed));
   TRY(decode_key(device, &p, key, key_size));
   TRY(read_signature(curve_of(device), &given, octets, size, dstu.order));
+  if (CAN(DSTU_VERIFY)) {
+    return verify_on_core(device, BINCURVE_COMMAND_DSTU_VERIFY, t, &p, given.r, given.s);
+  }
   const bincurve_result result = sum_of_multiples(device, given.r, &p, given.s);
   if (result != BINCURVE_OK) return result == BINCURVE_INFINITY ? BINCURVE_BAD_SIGNATURE : result;
   r_of(curve_of(device), r, t, p.x);

@@ -66,6 +66,9 @@ bincurve_result bincurve_ecdsa_verify(const bincurve_device *device, const uint8
   TRY(decode_key(device, &p, key, key_size));
   if (size != 2 * bincurve_scalar_bytes(device)) return BINCURVE_BAD_SIGNATURE;
   TRY(read_signature(curve_of(device), &given, octets, size, ecdsa.order));
+  if (CAN(ECDSA_VERIFY)) {
+    return verify_on_core(device, BINCURVE_COMMAND_ECDSA_VERIFY, e, &p, given.r, given.s);
+  }
   const bincurve_result result = nonce_point(device, &p, e, &given);
   if (result != BINCURVE_OK) return result == BINCURVE_INFINITY ? BINCURVE_BAD_SIGNATURE : result;
   scalar_reduce(curve_of(device), p.x);

@@ -6,7 +6,7 @@
 #include "bincurve_words.h"
 
 #define HAS(feature) ((BINCURVE_FEATURES & BINCURVE_FEATURE_##feature) != 0)
-#define CAN(operation) ((BINCURVE_OPERATIONS >> (BINCURVE_COMMAND_##operation - 1) & 1) != 0)
+#define CAN(operation) (((uint32_t)BINCURVE_OPERATIONS >> (BINCURVE_COMMAND_##operation - 1) & 1) != 0)
 
 // Returns the result of a call unless it is OK. For use where no secret is left to wipe.
 #define TRY(call)                                \
@@ -219,6 +219,20 @@ static inline bincurve_result multiply_public(const bincurve_device *device, con
   request asked;
   set_multiplication(curve_of(device), &asked, k, p, PUBLIC);
   return run(device, &asked, out->x, out->y);
+}
+
+// For a core that has this command, which verifies a signature in one go.
+static inline bincurve_result verify_on_core(const bincurve_device *device, uint32_t command,
+                                             const element digest, const affine *key,
+                                             const element r, const element s) {
+  request asked;
+  element zeros;
+  set_request(&asked, command, digest);
+  asked.x = key->x;
+  asked.y = key->y;
+  asked.x2 = r;
+  asked.y2 = s;
+  return run(device, &asked, zeros, NULL);
 }
 
 // bincurve_add.c, for public values alone

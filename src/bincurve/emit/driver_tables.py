@@ -32,12 +32,12 @@ class Tables:
         return _split(value, 32, ceil(self._spec.m / 32))
 
     def constants(self) -> list[list[str]]:
-        """By curve, the words for each window of CONSTANTS."""
-        memory = self._spec.core.memory
-        if memory is None:
-            return []
-        words = memory.constant_words
-        return [[_split(v, 32, words).strip("{}") for v in each] for each in memory.constants]
+        """By curve, the words for each window of its constants."""
+        words = self._spec.interface.constant_words
+        return [
+            [_split(value, 32, words).strip("{}") for value in of_curve.values()]
+            for of_curve in self._spec.interface.constants
+        ]
 
     def _matrix(self, linear: LinearMap) -> str:
         return self.matrices.setdefault(linear.columns, f"matrix{len(self.matrices)}")
@@ -80,7 +80,7 @@ class Tables:
             if conversion:
                 members[f"to_{place}"] = self._matrix(conversion.to_ports)
                 members[f"from_{place}"] = self._matrix(conversion.from_ports)
-        if spec.core.memory:
+        if spec.interface.constants:
             members["constants"] = f"constants{index}"
         return members | self._for_residues(curve.n)
 

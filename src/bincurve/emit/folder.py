@@ -7,16 +7,15 @@ from typing import Any
 from bincurve._version import VERSION
 from bincurve.algebra import catalogue
 from bincurve.algebra.basis import NORMAL, POLYNOMIAL
-from bincurve.backends.protocol import Memory
-from bincurve.emit import bus
 from bincurve.emit.assertions import assertions
+from bincurve.emit.bus import top
 from bincurve.emit.datasheet import datasheet
 from bincurve.emit.driver import driver
 from bincurve.emit.integration import integration_files
 from bincurve.emit.spec import Spec
 from bincurve.emit.testbench import testbench
-from bincurve.formats import basis_file, folder_state, manifest
-from bincurve.hdl import verilog
+from bincurve.formats import basis_file, folder_state, manifest, manifest_record
+from bincurve.hdl import library, printer, verilog
 from bincurve.interface import registers as regmap
 from bincurve.interface.calls import DRIVER_REVISION
 from bincurve.interface.operations import MULTIPLY
@@ -24,12 +23,12 @@ from bincurve.interface.operations import MULTIPLY
 
 def _rtl(spec: Spec) -> dict[str, str]:
     """The text of each module by its path, in compile order."""
-    generated = spec.core.modules() | (bus.modules(spec, spec.bus) if spec.bus else {})
-    for_luts = spec.request.fabric != "gates"
-    plain = verilog.library(generated.values(), spec.name, keep_hierarchy=for_luts)
-    return {
-        f"rtl/{spec.name}_{m}.sv": spec.banner + text for m, text in (plain | generated).items()
-    }
+    modules = spec.core.modules()
+    if spec.bus:
+        modules += top.modules(spec, spec.bus, core=modules[-1])
+    texts = library.needed_by(modules, spec.name, for_luts=spec.request.fabric != "gates")
+    texts |= {module.name: printer.written(module, spec.name) for module in modules}
+    return {f"rtl/{spec.name}_{name}.sv": spec.banner + text for name, text in texts.items()}
 
 
 def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, bytes]:
@@ -57,17 +56,17 @@ def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, b
 
 
 def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
-    core, request = spec.core, spec.request
+    core, request, has_wide_ports = spec.core, spec.request, spec.interface.has_wide_ports
     return {
-        "format": manifest.FORMAT,
+        "format": manifest_record.FORMAT,
         "version": VERSION,
         "name": spec.name,
-        "core": None if core.memory else f"{spec.name}_core",
+        "core": f"{spec.name}_core" if has_wide_ports else None,
         "top": spec.top,
         "sources": sources,
         "m": spec.m,
         "port_basis": POLYNOMIAL if request.port_curves[0].poly else NORMAL,
-        "ports": {} if core.memory else {port.name: port.width for port in core.ports},
+        "ports": {port.name: port.width for port in core.ports} if has_wide_ports else {},
         "cycles": core.cycles(),
         "operations": {
             each.name: {"code": each.code, "cycles": core.cycles(each)} for each in core.operations
@@ -91,15 +90,16 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "register_revision": regmap.REVISION,
         "driver_revision": DRIVER_REVISION,
         "units": core.units(),
-    } | ({"memory": _memory(core.memory, core.extras.entropy)} if core.memory else {})
+    } | ({} if has_wide_ports else {"memory": _slot_port(spec)})
 
 
-def _memory(memory: Memory, has_entropy: bool) -> dict[str, Any]:
+def _slot_port(spec: Spec) -> dict[str, Any]:
+    interface = spec.interface
     return {
-        "operations": [operation.name for operation in memory.operations],
-        "entropy": has_entropy,
-        "curve_id": memory.identity,
-        "wipe_cycles": memory.wipe_cycles,
-        "constant_words": memory.constant_words,
-        "constants": [[f"{value:x}" for value in of_curve] for of_curve in memory.constants],
+        "operations": [operation.name for operation in interface.commands],
+        "entropy": spec.core.extras.entropy,
+        "curve_id": interface.curve_id,
+        "wipe_cycles": interface.wipe_cycles,
+        "constant_words": interface.constant_words,
+        "constants": [[f"{value:x}" for value in each.values()] for each in interface.constants],
     }

@@ -22,15 +22,8 @@ def _vhdl_identifier(name: str) -> str:
 
 
 def _register_description(spec: Spec) -> str:
-    constants = {
-        regmap.ID: regmap.IDENTITY,
-        regmap.VERSION: regmap.MAP_VERSION,
-        regmap.FIELD: spec.built_in_curves << 16 | spec.m,
-        regmap.FEATURES: spec.features,
-        regmap.CURVE_ID: spec.curve_id,
-        regmap.OPERATIONS: spec.operation_bits(spec.commands),
-    }
-    wiping = {regmap.STATUS: regmap.STATUS_BUSY} if spec.core.memory else {}
+    constants = spec.constant_registers
+    wiping = {regmap.STATUS: regmap.STATUS_BUSY} if spec.interface.wipe_cycles else {}
 
     def words(register: regmap.Register) -> int:
         return ceil(spec.m / 32) if register.is_window else len(register.addresses)

@@ -8,9 +8,11 @@ from pathlib import Path
 from bincurve._version import VERSION
 from bincurve.algebra import catalogue
 from bincurve.algebra.curve import Curve
-from bincurve.backends.protocol import Core, Request, Setting
+from bincurve.backends.protocol import Core, CoreRequest, Setting
 from bincurve.catalogue.options import OPERATIONS_OPTION, spell
 from bincurve.interface import registers as regmap
+from bincurve.interface.fault_checks import FaultCheck
+from bincurve.interface.host import HostInterface
 from bincurve.interface.operations import Operation
 
 DEFAULT_NAME = "bincurve"
@@ -23,7 +25,7 @@ class Spec:
     inputs: tuple[Path, ...] = ()  # the files that the request named
 
     @property
-    def request(self) -> Request:
+    def request(self) -> CoreRequest:
         return self.core.request
 
     @property
@@ -36,22 +38,17 @@ class Spec:
 
     @property
     def m(self) -> int:
-        return self.core.memory.m if self.core.memory else self.request.m
+        return self.core.m
 
     @property
-    def built_in_curves(self) -> int:
-        return 0 if self.core.memory else len(self.curves)
-
-    @property
-    def commands(self) -> Sequence[Operation]:
-        """Those that the RTL has, of which the curves may not have all."""
-        return self.core.memory.operations if self.core.memory else self.core.operations
+    def interface(self) -> HostInterface:
+        return self.core.interface
 
     @property
     def options(self) -> dict[str, Setting]:
         """`all` is spelled out, since it may mean more in a later release."""
         options = dict(self.core.stored_options)
-        if added := self.commands[1:]:
+        if added := self.interface.commands[1:]:
             options.setdefault(OPERATIONS_OPTION, ",".join(operation.name for operation in added))
         return options
 
@@ -61,12 +58,20 @@ class Spec:
 
     @property
     def port_names(self) -> list[str]:
-        constants = [regmap.CONSTANTS.port] if self.core.memory else []
-        return [*(port.name for port in self.core.ports), *constants]
+        return [*(port.name for port in self.core.ports), *self.interface.loaded_registers]
 
     @property
-    def driver_multiplies_twice(self) -> bool:
-        return bool(self.options["check-result"]) and not self.core.checks_key_and_flow
+    def fault_checks(self) -> list[FaultCheck]:
+        """The core's, and those of the registers before it."""
+        found = set(self.core.fault_checks)
+        if found and self.bus and self.interface.has_wide_ports:
+            found |= {FaultCheck.SHADOW_REGISTERS, FaultCheck.OPERAND_PARITY}
+        return [check for check in FaultCheck if check in found]
+
+    @property
+    def checks_only_the_result(self) -> bool:
+        """Then a fault in the key can pass, so the driver asks for a secret multiple twice."""
+        return list(self.core.fault_checks) == [FaultCheck.RESULT_ALGEBRA]
 
     @property
     def registers(self) -> list[regmap.Register]:
@@ -85,14 +90,20 @@ class Spec:
     @property
     def codes(self) -> list[regmap.Code]:
         """The commands that it takes, and its errors."""
-        commands = {f"COMMAND_{operation.label}" for operation in self.commands}
-        wanted = (*commands, regmap.COMMAND_ABORT.name, "ERROR_")
-        return [code for code in regmap.CODES if code.name.startswith(wanted)]
+        errors = (code for code in regmap.CODES if code.name.startswith("ERROR_"))
+        return [*map(regmap.command_code, self.interface.commands), regmap.COMMAND_ABORT, *errors]
 
     @property
-    def curve_id(self) -> int:
-        memory = self.core.memory
-        return memory.identity if memory else regmap.curve_id(self.curves, self.port_names)
+    def constant_registers(self) -> dict[regmap.Register, int]:
+        values = {
+            regmap.ID: regmap.IDENTITY,
+            regmap.VERSION: regmap.MAP_VERSION,
+            regmap.FIELD: self.interface.built_in_curves << 16 | self.m,
+            regmap.FEATURES: self.features,
+            regmap.CURVE_ID: self.interface.curve_id,
+            regmap.OPERATIONS: self.operation_bits(self.interface.commands),
+        }
+        return {register: value for register, value in values.items() if register in self.registers}
 
     def basis_file(self, index: int) -> str | None:
         return f"basis{index}.json" if self.request.conversions[index] else None

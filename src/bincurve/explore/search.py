@@ -156,7 +156,7 @@ def _prune(found: Sequence[Candidate], limits: Limits, fabric: str) -> None:
         least = _MARGIN * candidate.estimate
         better = [c for c in built if c.cycles <= candidate.cycles and c.estimate < least]
         # The estimate counts logic alone, and a design with less of it may have more storage.
-        better = [c for c in better if c.spec and not c.spec.core.memory]
+        better = [c for c in better if c.spec and c.spec.interface.has_wide_ports]
         if limits.flip_flops or fabric == "gates":
             better = []
         if limits.cycles and candidate.cycles > limits.cycles:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,33 +14,19 @@ from bincurve.algebra.field import MAX_DEGREE, Field
 from bincurve.algebra.normal import NormalField
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.errors import BadInput, excerpt
-from bincurve.formats import basis_file, curves, folder_state, text
+from bincurve.formats import basis_file, curves, folder_state, manifest_record, text
 from bincurve.formats.folder_state import FILE_NAME
+from bincurve.formats.manifest_record import CurveEntry, SlotPortEntry
 from bincurve.interface import operations
 from bincurve.interface import registers as regmap
 from bincurve.interface.buses import BUSES
 from bincurve.interface.core_ports import Extras, core_ports
+from bincurve.interface.host import HostInterface, PortKind
 from bincurve.interface.operations import MULTIPLY, OPERATIONS, Operation
 
-FORMAT = 1
 FILE_LIST = "files.f"
-MAX_SOURCES = 256
-MAX_CYCLES = 1 << 40
 
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,127}")
-_OFFSET = re.compile(r"0x[0-9a-f]{1,300}", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Memory:
-    """Of a core that keeps its operands in RAM, and takes its curve through CONSTANTS."""
-
-    operations: tuple[Operation, ...]  # with those that one of the curves cannot have
-    has_entropy: bool
-    curve_id: int
-    wipe_cycles: int
-    constant_words: int
-    constants: tuple[tuple[int, ...], ...]  # by curve, one for each window
 
 
 @dataclass(frozen=True)
@@ -101,11 +87,12 @@ def _locate(folder: Path, relative: str) -> Path:
 class Folder:
     path: Path
     name: str
-    core: str | None  # None if it has a `memory` in place of ports
+    core: str | None  # None unless it has wide ports
     top: str
     sources: tuple[str, ...]
     m: int
-    ports: Mapping[str, int]  # or with a `memory`, those that its registers stand for
+    ports: Mapping[str, int]  # or without wide ports, those that its registers stand for
+    interface: HostInterface
     cycles: int | None
     constant_time: bool
     curves: tuple[CoreCurve, ...]
@@ -114,11 +101,10 @@ class Folder:
     fabric: str
     bus: str | None
     normal_basis: bool  # at the ports
-    units: Mapping[str, str] | None  # each arithmetic unit's kind by its instance, if listed
+    units: Mapping[str, str]  # each arithmetic unit's kind, by its instance
     register_revision: int
     driver_revision: int
     notes: tuple[str, ...]  # for the user
-    memory: Memory | None = None
 
     @property
     def operations(self) -> list[Operation]:
@@ -134,9 +120,9 @@ class Folder:
         return inputs, {name: width for name, width in self.ports.items() if name not in inputs}
 
     @property
-    def commands(self) -> Sequence[Operation]:
-        """Those that the RTL has, of which the curves may not have all."""
-        return self.memory.operations if self.memory else self.operations
+    def measured_module(self) -> str:
+        """The module that is measured and driven: the core if it has wide ports, else the top."""
+        return self.top if self.core is None else self.core
 
     @property
     def longest(self) -> int | None:
@@ -218,94 +204,88 @@ def load(path: Path) -> Folder:
 
 
 def _folder(path: Path, entries: dict[str, Any]) -> Folder:
-    def entry(key: str, kind: type) -> Any:
-        if type(entries.get(key)) is not kind:
-            raise BadInput(f"`{key}` is missing or is not of type {kind.__name__}")
-        return entries[key]
+    def text_of(source: str) -> str:
+        return text.decode(text.read_bytes(_locate(path, source), folder_state.MAX_FILE_BYTES))
 
-    if entry("format", int) != FORMAT:
-        raise BadInput(f"format {entries['format']} is unknown here; a later bincurve may read it")
-    sources, ports, rows = entry("sources", list), entry("ports", dict), entry("curves", list)
-    if not 0 < len(sources) <= MAX_SOURCES or not all(isinstance(s, str) for s in sources):
-        raise BadInput(f"`sources` must list from 1 to {MAX_SOURCES} paths")
-    memory = _memory(entry("memory", dict), len(rows)) if "memory" in entries else None
-    core = None if memory else entry("core", str)
-    if memory:
-        extras = Extras(entropy=memory.has_entropy)
-        ports = {p.name: p.width for p in core_ports(entry("m", int), 1, memory.operations, extras)}
-        ports[regmap.CONSTANTS.port] = 32
-    for name in (entry("name", str), entry("top", str), *ports, *([] if core is None else [core])):
+    manifest = manifest_record.read(entries, text_of)
+    most = curves.MAX_LOADABLE if manifest.memory else curves.MAX_PER_CORE
+    if len(manifest.curves) > most:
+        raise BadInput(f"`curves` must list from 1 to {most} curves")
+    found = tuple(_core_curve(path, row, index) for index, row in enumerate(manifest.curves))
+    ports = manifest.ports
+    if manifest.memory:
+        interface = _slot_port(manifest.memory, len(found))
+        stood_for = core_ports(manifest.m, 1, interface.commands, Extras(manifest.memory.entropy))
+        ports = {p.name: p.width for p in stood_for} | dict.fromkeys(interface.loaded_registers, 32)
+    else:
+        on_curves = [on.curve for on in found]
+        interface = HostInterface.of_wide_ports(on_curves, ports, list(found[0].latencies))
+    folder = Folder(
+        path=path,
+        name=manifest.name,
+        core=manifest.core,
+        top=manifest.top,
+        sources=tuple(manifest.sources),
+        m=manifest.m,
+        ports=ports,
+        interface=interface,
+        cycles=manifest.cycles,
+        constant_time=manifest.constant_time,
+        curves=found,
+        preset=manifest.preset,
+        options=manifest.options,
+        fabric=manifest.fabric,
+        bus=manifest.bus,
+        normal_basis=manifest.port_basis == NORMAL,
+        units=dict(manifest.units),
+        register_revision=manifest.register_revision,
+        driver_revision=manifest.driver_revision,
+        notes=_file_list_notes(path, entries),
+    )
+    _check_consistency(folder)
+    return folder
+
+
+def _check_consistency(folder: Folder) -> None:
+    ports, has_wide_ports = folder.ports, folder.interface.has_wide_ports
+    for name in (folder.name, folder.top, folder.measured_module, *ports):
         if not _IDENTIFIER.fullmatch(name):
             raise BadInput(f"{excerpt(name)} is not the name of a module or a port")
-    if not all(type(width) is int and 0 < width <= MAX_DEGREE for width in ports.values()):
-        raise BadInput(f"a port's width must be from 1 to {MAX_DEGREE}")
-    most = curves.MAX_LOADABLE if memory else curves.MAX_PER_CORE
-    if not 0 < len(rows) <= most:
-        raise BadInput(f"`curves` must list from 1 to {most} curves")
-    found = tuple(_core_curve(path, row, index) for index, row in enumerate(rows))
-    m = max(on_core.curve.m for on_core in found)
-    m = max(m, entries["m"]) if memory else m
-    if entry("m", int) != m or any(ports.get(f"{p}_i") != m for p in "kxy"):
-        raise BadInput(f"`m` and the operand ports must be as wide as the largest field, {m}")
-    if any(ports.get(name) != width for name, width in (("x_o", m), ("y_o", m), ("status_o", 3))):
+    if (folder.core is not None) != has_wide_ports:
+        raise BadInput("`core` must be null if, and only if, there is a `memory`")
+    largest = max(on.curve.m for on in folder.curves)
+    fits = folder.m == largest if has_wide_ports else largest <= folder.m <= MAX_DEGREE
+    if not fits or any(ports.get(f"{p}_i") != folder.m for p in "kxy"):
+        raise BadInput(f"`m` and the operand ports must be as wide as the largest field, {largest}")
+    if [ports.get(name) for name in ("x_o", "y_o", "status_o")] != [folder.m, folder.m, 3]:
         raise BadInput("`ports` lacks a result port, or gives it a wrong width")
-    if any(on.latencies.keys() != found[0].latencies.keys() for on in found):
+    if any(list(on.latencies) != folder.operations for on in folder.curves):
         raise BadInput("every one of `curves` must have the same `operations`")
-    needed = {port for operation in found[0].latencies for port in operation.inputs}
-    if not needed <= ports.keys() or (len(found[0].latencies) > 1 and "op_i" not in ports):
+    needed = {port for operation in folder.operations for port in operation.inputs}
+    if not needed <= ports.keys() or (len(folder.operations) > 1 and "op_i" not in ports):
         raise BadInput("`ports` lacks one that the `operations` need")
-    bus = None if entries.get("bus") is None else entry("bus", str)
-    if bus not in (None, *BUSES):
+    if folder.bus not in (None, *BUSES):
         raise BadInput(f"`bus` must be null or one of {', '.join(BUSES)}")
-    if (bus is None) != (entries["top"] == core):
+    if (folder.bus is None) != (folder.top == folder.core):
         raise BadInput("`top` must be another module than `core` if, and only if, there is a `bus`")
-    units = None if entries.get("units") is None else _units(entry("units", list))
-    return Folder(
-        path=path,
-        name=entries["name"],
-        core=core,
-        top=entries["top"],
-        sources=tuple(sources),
-        m=m,
-        ports=ports,
-        cycles=_cycles(entries),
-        constant_time=entry("constant_time", bool),
-        curves=found,
-        preset=entry("preset", str),
-        options=entry("options", dict),
-        fabric=entry("fabric", str),
-        bus=bus,
-        normal_basis=entry("port_basis", str) == NORMAL,
-        units=units,
-        register_revision=entry("register_revision", int) if "register_revision" in entries else 0,
-        driver_revision=_driver_revision(entries),
-        notes=_file_list_notes(path, entries),
-        memory=memory,
+
+
+def _slot_port(entry: SlotPortEntry, curve_count: int) -> HostInterface:
+    sizes = {len(each) for each in entry.constants}
+    allowed = ({regmap.CONSTANTS.windows}, {len(regmap.CONSTANT_WINDOWS)})
+    if len(entry.constants) != curve_count or sizes not in allowed:
+        raise BadInput("`memory` must have as many `constants` for each curve as there are windows")
+    return HostInterface(
+        PortKind.SLOT,
+        commands=tuple(map(operations.operation, entry.operations)),
+        curve_id=entry.curve_id,
+        wipe_cycles=entry.wipe_cycles,
+        constant_words=entry.constant_words,
+        constants=tuple(
+            {offset: int(v, 16) for offset, v in zip(regmap.CONSTANT_WINDOWS, each, strict=False)}
+            for each in entry.constants
+        ),
     )
-
-
-def _driver_revision(entries: dict[str, Any]) -> int:
-    if type(entries.get("driver_revision")) is int:
-        return int(entries["driver_revision"])
-    has_protocols = f"driver/{entries['name']}_ecdsa.c" in folder_state.digests(entries)
-    return 1 if has_protocols else 0
-
-
-def _memory(row: dict[str, Any], curve_count: int) -> Memory:
-    problem = "`memory` lacks an entry, or has one of the wrong type or size"
-    try:
-        numbers = [row[key] for key in ("curve_id", "wipe_cycles", "constant_words")]
-        constants = tuple(tuple(int(value, 16) for value in each) for each in row["constants"])
-        known = tuple(OPERATIONS[name] for name in row["operations"])
-    except (KeyError, TypeError, ValueError) as error:
-        raise BadInput(problem) from error
-    limits = (1 << 32, 1 << 20, regmap.WINDOW_WORDS + 1)
-    if not all(type(n) is int and 0 <= n < limit for n, limit in zip(numbers, limits, strict=True)):
-        raise BadInput(problem)
-    if [len(each) for each in constants] != curve_count * [regmap.CONSTANTS.windows]:
-        raise BadInput(problem)
-    curve_id, wipe_cycles, words = numbers
-    return Memory(known, row.get("entropy") is True, curve_id, wipe_cycles, words, constants)
 
 
 def _file_list_notes(path: Path, entries: dict[str, Any]) -> tuple[str, ...]:
@@ -326,33 +306,13 @@ def _file_list_notes(path: Path, entries: dict[str, Any]) -> tuple[str, ...]:
     return (f"{FILE_LIST} was edited; only the `sources` of {FILE_NAME} are used, in their order",)
 
 
-def _units(rows: list[Any]) -> dict[str, str]:
-    for row in rows:
-        if not (isinstance(row, list) and [type(item) for item in row] == [str, str]):
-            raise BadInput("each of `units` must be a pair: an instance and its kind")
-    return dict(rows)
-
-
-def _core_curve(path: Path, row: Any, index: int) -> CoreCurve:
-    if not isinstance(row, dict):
-        raise BadInput("each of `curves` must be an object")
-    curve, conversion = curves.from_row(row, is_generated=True), None
-    if row.get("basis_file") is not None:
-        data = text.read_bytes(_locate(path, str(row["basis_file"])))
-        conversion = basis_file.parse(data, curve.m)
-    listed = row.get("operations", {})
-    if not isinstance(listed, dict):
-        raise BadInput("a curve's `operations` must be an object")
-    added = {OPERATIONS[n]: _cycles({"cycles": c}) for n, c in listed.items() if n in OPERATIONS}
-    latencies = {MULTIPLY: _cycles(row)} | {op: c for op, c in added.items() if op != MULTIPLY}
-    offset = row.get("key_offset", "0x0")
-    if not (isinstance(offset, str) and _OFFSET.fullmatch(offset)):
-        raise BadInput("a curve's `key_offset` must be a number in hex, as `0x1f`")
-    return CoreCurve(curve, index, latencies, row.get("port_field"), conversion, int(offset, 16))
-
-
-def _cycles(entries: dict[str, Any]) -> int | None:
-    cycles = entries.get("cycles", "")
-    if cycles is None or (type(cycles) is int and 0 < cycles < MAX_CYCLES):
-        return cycles
-    raise BadInput("`cycles` must be a positive number or null")
+def _core_curve(path: Path, row: dict[str, Any], index: int) -> CoreCurve:
+    curve, entry = curves.from_row(row, is_generated=True), manifest_record.checked(row, CurveEntry)
+    conversion = None
+    if entry.basis_file is not None:
+        conversion = basis_file.parse(text.read_bytes(_locate(path, entry.basis_file)), curve.m)
+    listed = {OPERATIONS[name]: c for name, c in entry.operations.items() if name in OPERATIONS}
+    latencies = {MULTIPLY: entry.cycles} | {op: c for op, c in listed.items() if op != MULTIPLY}
+    return CoreCurve(
+        curve, index, latencies, entry.port_field, conversion, int(entry.key_offset, 16)
+    )

@@ -11,7 +11,7 @@ from random import Random
 
 from bincurve.algebra.domain import Domain
 from bincurve.errors import BadInput, excerpt
-from bincurve.interface import answers
+from bincurve.interface import answers, signatures
 from bincurve.interface.answers import Answer, Cases, Operands
 
 CODE_BITS = 4
@@ -29,10 +29,18 @@ class Operation:
     code: int  # its value of op_i
     summary: str = field(compare=False)
     inputs: Mapping[str, Kind] = field(compare=False)  # by port; the others are ignored
-    result: Kind = field(compare=False)  # a point, or an integer on x_o
-    algorithm: str = field(compare=False)  # "module.function" in bincurve.algorithms
+    result: Kind | None = field(compare=False)  # a point, an integer on x_o, or only the status
     answer: Callable[[Domain, Operands], Answer] = field(compare=False)
     edge_cases: Callable[[Domain, Random], Cases] = field(compare=False)
+    # One of these says how it is computed, as "module.function".
+    algorithm: str = field(default="", compare=False)  # one kernel, in bincurve.algorithms
+    procedure: str = field(default="", compare=False)  # in bincurve.procedures; it takes the inputs
+    secrets: tuple[str, ...] = field(default=("k_i",), compare=False)  # those of the inputs
+
+    @property
+    def is_in_all(self) -> bool:
+        """The protocols, whose codes do not fit `op_i`, must be asked for by name."""
+        return self.code < 1 << CODE_BITS
 
     @property
     def command(self) -> int:
@@ -63,6 +71,7 @@ class Operation:
 
 _POINT = {"x_i": Kind.COORDINATE, "y_i": Kind.COORDINATE}
 _POINT2 = {"x2_i": Kind.COORDINATE, "y2_i": Kind.COORDINATE}
+_SIGNATURE = {"x2_i": Kind.INTEGER, "y2_i": Kind.INTEGER}
 
 _RECORDS = (
     MULTIPLY := Operation(
@@ -121,7 +130,7 @@ _RECORDS = (
         summary="(k x + y) mod n, for any integers",
         inputs=dict.fromkeys(("k_i", "x_i", "y_i"), Kind.INTEGER),
         result=Kind.INTEGER,
-        algorithm="residues.multiply_and_add",
+        procedure="scalars.multiply_add",
         answer=answers.scalar_mac,
         edge_cases=answers.scalar_cases,
     ),
@@ -131,9 +140,31 @@ _RECORDS = (
         summary="x / k mod n; status 2 if n divides k",
         inputs=dict.fromkeys(("k_i", "x_i"), Kind.INTEGER),
         result=Kind.INTEGER,
-        algorithm="residues.divide",
+        procedure="scalars.divide",
         answer=answers.scalar_divide,
         edge_cases=answers.scalar_cases,
+    ),
+    ECDSA_VERIFY := Operation(
+        name="ecdsa-verify",
+        code=16,
+        summary="status 4 unless (x2, y2) is the key P's ECDSA signature of the number k",
+        inputs={"k_i": Kind.INTEGER, **_POINT, **_SIGNATURE},
+        secrets=(),
+        result=None,
+        procedure="ecdsa.verify",
+        answer=signatures.ecdsa_verify,
+        edge_cases=signatures.ecdsa_cases,
+    ),
+    DSTU_VERIFY := Operation(
+        name="dstu-verify",
+        code=17,
+        summary="status 4 unless (x2, y2) is the key P's DSTU 4145 signature of the element k",
+        inputs={"k_i": Kind.COORDINATE, **_POINT, **_SIGNATURE},
+        secrets=(),
+        result=None,
+        procedure="dstu.verify",
+        answer=signatures.dstu_verify,
+        edge_cases=signatures.dstu_cases,
     ),
 )
 

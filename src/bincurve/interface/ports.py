@@ -6,7 +6,8 @@ IDLE_WITHIN = 32  # cycles after a reset or a taken result
 ACCEPT_WITHIN = 8  # cycles for which an idle core may leave a request waiting
 
 # By the value of status_o.
-OK, INFINITY, INVALID, FAULT = STATUSES = ("ok", "infinity", "invalid-point", "fault")
+STATUSES = ("ok", "infinity", "invalid-point", "fault", "bad-signature")
+OK, INFINITY, INVALID, FAULT, BAD_SIGNATURE = STATUSES
 
 
 @dataclass(frozen=True)

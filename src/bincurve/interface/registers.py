@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bincurve.algebra.curve import Curve
 from bincurve.interface.operations import OPERATIONS as ALL_OPERATIONS
+from bincurve.interface.operations import Operation
 
 ADDRESS_BITS = 12
 IDENTITY = 0x42435256  # "BCRV"
@@ -42,12 +43,13 @@ class Register:
     port: str = ""  # it is reserved on a core without this port
     since: int = 0  # the revision that added it
     windows: int = 1  # in a row
+    is_constant: bool = False  # of a curve: neither a command nor an abort clears it
     fields: tuple[Field, ...] = (Field("VALUE", 0, 32),)
 
     @property
     def is_window(self) -> bool:
         """For one operand or result."""
-        return self.offset >= 0x100 and self.windows == 1
+        return self.offset >= 0x100 and not self.is_constant
 
     @property
     def addresses(self) -> range:
@@ -60,6 +62,10 @@ class Code:
     name: str
     value: int
     meaning: str
+
+
+def command_code(operation: Operation) -> Code:
+    return Code(f"COMMAND_{operation.label}", operation.command, operation.summary)
 
 
 REGISTERS = (
@@ -142,8 +148,13 @@ REGISTERS = (
     ),
     RESULT_Y := Register("RESULT_Y", 0x600, "r", "y of the result; likewise", "y_o"),
     RESULT_Z := Register("RESULT_Z", 0x700, "r", "z of a Jacobian kP; likewise", "z_o"),
+    COFACTOR := Register(
+        "COFACTOR", 0x780, "w", "h, of the loaded curve", "group", is_constant=True
+    ),
     X2 := Register("X2", 0x800, "rw", "x of P2", "x2_i"),
+    BASE_X := Register("BASE_X", 0x880, "w", "x of its G", "group", is_constant=True),
     Y2 := Register("Y2", 0x900, "rw", "y of P2", "y2_i"),
+    BASE_Y := Register("BASE_Y", 0x980, "w", "y of its G", "group", is_constant=True),
     CONSTANTS := Register(
         "CONSTANTS",
         0xA00,
@@ -151,14 +162,17 @@ REGISTERS = (
         "twelve windows, which the driver fills with a curve",
         "constants",
         windows=12,
+        is_constant=True,
     ),
 )
 
+GROUP = (BASE_X, BASE_Y, COFACTOR)
+SHAPE_WINDOW = CONSTANTS.addresses[-WINDOW_WORDS]
+# In the order in which a manifest and a driver list a curve's constants.
+CONSTANT_WINDOWS = (*CONSTANTS.addresses[::WINDOW_WORDS], *(each.offset for each in GROUP))
+
 CODES = (
-    *(
-        Code(f"COMMAND_{each.label}", each.command, each.summary)
-        for each in ALL_OPERATIONS.values()
-    ),
+    *(command_code(each) for each in ALL_OPERATIONS.values()),
     COMMAND_ABORT := Code(
         "COMMAND_ABORT", 0xFF, "stop, and wipe the operands and the result; taken at any time"
     ),
@@ -178,6 +192,7 @@ CODES = (
         "FEATURE_CONSTANT_TIME", 1 << 5, "the latency does not depend on the operands"
     ),
     FEATURE_CONSTANTS := Code("FEATURE_CONSTANTS", 1 << 6, "CONSTANTS is there"),
+    FEATURE_GROUP := Code("FEATURE_GROUP", 1 << 7, "BASE_X, BASE_Y and COFACTOR are there"),
 )
 
 
@@ -202,5 +217,6 @@ def features(ports: Collection[str], *, normal_basis: bool, constant_time: bool)
         FEATURE_PROGRAM: PROGRAM.port in ports,
         FEATURE_CONSTANT_TIME: constant_time,
         FEATURE_CONSTANTS: CONSTANTS.port in ports,
+        FEATURE_GROUP: COFACTOR.port in ports,
     }
     return sum(feature.value for feature in holds if holds[feature])

@@ -1,4 +1,4 @@
-"""An algorithm is straight-line code around at most one counted loop. Nothing branches on data."""
+"""A kernel's algorithm: straight-line code around at most one counted loop, with no branch."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -112,10 +112,3 @@ class Algorithm:
         before = ancestry([*(set(cone) - varying), *self.initial.values(), *inputs], self.needs)
         earlier = varying.union(before)
         return before, [v for v in cone if v in varying], [v for v in rest if v not in earlier]
-
-
-@dataclass(frozen=True)
-class ResidueCall:
-    """An operation that is one step of arithmetic mod n, and so has no graph over the field."""
-
-    divides: bool  # x / k, and otherwise k x + y

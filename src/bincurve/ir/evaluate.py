@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import Generic, Protocol, TypeVar
 
 from bincurve.algebra.field import Field
@@ -39,6 +40,7 @@ class Outcome(Generic[E, C]):
 
 def evaluate(algorithm: Algorithm, algebra: Algebra[E, C]) -> Outcome[E, C]:
     known: dict[Value, E] = {}
+    m = algorithm.graph.field.m
     top = algorithm.loop.rounds - 1 if algorithm.loop else 0
     digits_each = algorithm.loop.digits if algorithm.loop else 0
 
@@ -50,7 +52,7 @@ def evaluate(algorithm: Algorithm, algebra: Algebra[E, C]) -> Outcome[E, C]:
     def compute(value: Value, variables: Mapping[str, E], position: int) -> E:
         args = [known[arg] for arg in value.args]
         match value.op:
-            case Op.INPUT:
+            case Op.INPUT | Op.PARAMETER:
                 return algebra.input(value.label)
             case Op.CONSTANT:
                 return algebra.constant(value.number)
@@ -62,6 +64,12 @@ def evaluate(algorithm: Algorithm, algebra: Algebra[E, C]) -> Outcome[E, C]:
                 return algebra.mul(*args)
             case Op.POWER:
                 return algebra.power(args[0], value.number)
+            case Op.INVERSE:  # the product of a^2, a^4, ... a^(2^(m-1))
+                return reduce(algebra.mul, (algebra.power(args[0], shift) for shift in range(1, m)))
+            case Op.HALF_TRACE:
+                return reduce(
+                    algebra.add, (algebra.power(args[0], shift) for shift in range(0, m, 2))
+                )
             case Op.LOOKUP | Op.ROUND_LOOKUP:
                 assert algorithm.table
                 cells = {cell: known[each] for cell, each in algorithm.table.cells.items()}

@@ -1,7 +1,7 @@
 """Checks a finished program twice, sharing no code with the schedulers.
 
 `check_structure` holds it to the machine's and the ports' rules, but knows no arithmetic.
-`check_meaning` runs all of it on expressions, and so drives that it computes its algorithm for every
+`check_meaning` runs all of it on expressions, and so shows that it computes its algorithm for every
 input. Neither sees the RTL, or knows whether the algorithm is the right one.
 """
 

@@ -147,7 +147,7 @@ class _State:
                 return self.registers.get(node.name)
             case parts.ReadPort():
                 return self.words.get(setting)
-            case parts.Table():
+            case parts.PointTable():
                 return self.table.word(node.name, self.cycle)
             case parts.Column():
                 return self.table.column(node, self.cycle)
@@ -205,7 +205,7 @@ class _State:
                     loads[name] = self._loaded(register, setting)
                 case parts.WritePort(sources=(source,)) if not isinstance(setting, When):
                     writes[setting] = self.read(source)
-                case parts.Table() if isinstance(setting, int):
+                case parts.PointTable() if isinstance(setting, int):
                     self.table.settings[name, self.cycle] = setting
                 case parts.TableWrite() as port if isinstance(setting, int):
                     self.table.write(port, setting, self.read(port.sources[0]), self.cycle)

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 HOLD = "hold"
 CHECKSUM = "checksum"
 TABLE_DELAY = 2
-COLUMN_BITS = 3  # a Table's setting is the digit's number, above these
+COLUMN_BITS = 3  # a PointTable's setting is the digit's number, above these
 
 
 @dataclass(frozen=True)
@@ -98,12 +98,12 @@ class WritePort(Node):
 
 
 @dataclass(frozen=True)
-class Table(Node):
+class PointTable(Node):
     """Points, from which the recoder of the same name picks one for each digit of the scalar.
 
     It drives the word that its setting asks for, TABLE_DELAY cycles later. If `stepwise`, its
-    Columns drive a whole point instead, and a setting moves them on to the next digit, a cycle later
-    than that.
+    Columns drive a whole point instead, and a setting moves them on to the next digit, a cycle
+    later than that.
     """
 
     digits: int = 1
@@ -160,7 +160,7 @@ class ZeroTest(Test):
 
 @dataclass(frozen=True)
 class Checksum(Node):
-    """When set, it adds its source's parity bits to the checksum, which the offered result must match.
+    """When set, it adds its source to the checksum, which the offered result must match.
 
     Each result is checksummed before the checks have read it, so none can change unseen after them.
     """
@@ -173,6 +173,7 @@ class Machine:
     words: int = 0  # of the register file
     lut_edges: tuple[str, ...] = ()  # nodes at which synthesis should end a LUT
     blocks: Mapping[str, str] = field(default_factory=dict)  # the module of each node in one
+    formulas: Mapping[str, str] = field(default_factory=dict)  # one value that a node drives
     # If it has squarers on an operand's path: the shifts that an operand can take.
     operand_shifts: tuple[int, ...] = ()
 

@@ -26,12 +26,12 @@ class Symbols:
         self._field = field
         self._atoms: dict[Hashable, int] = {}
 
-    def _atom(self, *definition: Hashable) -> Expression:
+    def atom(self, *definition: Hashable) -> Expression:
         number = self._atoms.setdefault(definition, len(self._atoms))
         return Expression(0, frozenset([(number, 0)]))
 
     def input(self, port: str) -> Expression:
-        return self._atom("input", port)
+        return self.atom("input", port)
 
     def constant(self, number: int) -> Expression:
         return Expression(number)
@@ -50,10 +50,10 @@ class Symbols:
             return Expression(0)
         if Expression(self._field.one) in (a, b):
             return a if a.terms else b
-        return self.power(a, 1) if a == b else self._atom("product", frozenset([a, b]))
+        return self.power(a, 1) if a == b else self.atom("product", frozenset([a, b]))
 
     def choose(self, condition: Condition, then: Expression, otherwise: Expression) -> Expression:
-        return then if then == otherwise else self._atom("choice", condition, then, otherwise)
+        return then if then == otherwise else self.atom("choice", condition, then, otherwise)
 
     def all_zero(self, values: tuple[Expression, ...]) -> Condition:
         return "zero", frozenset(values)
@@ -62,7 +62,7 @@ class Symbols:
         return "even", a, mask
 
     def lookup(self, table: Table, cells: Cells[Expression], digit: int, column: str) -> Expression:
-        return self._atom("lookup", frozenset(cells.items()), digit, column)
+        return self.atom("lookup", frozenset(cells.items()), digit, column)
 
     def key(self, condition: str, position: int, top: int) -> Condition:
         return KEY_BIT if position == top else condition, position

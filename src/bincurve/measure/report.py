@@ -58,7 +58,7 @@ def report(folder: Folder, target: Target, *, by_unit: bool = False) -> dict[str
         figures = route.measure(folder, family, target.device, target.seed, target.timeout)
     else:
         deadline = process.Deadline(target.timeout)
-        figures = xc7.measure(folder, folder.core or folder.top, deadline.left())
+        figures = xc7.measure(folder, folder.measured_module, deadline.left())
         if folder.core and folder.bus:
             with_bus = xc7.measure(folder, folder.top, deadline.left())
             figures["bus_luts"] = with_bus["luts"] - figures["luts"]

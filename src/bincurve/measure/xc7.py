@@ -92,7 +92,7 @@ def measure(folder: Folder, top: str, timeout: float) -> dict[str, Any]:
 
 def luts_by_unit(folder: Folder, timeout: float) -> dict[str, int]:
     """From a second synthesis that keeps the units apart, so the sum is a little different."""
-    rtl, top = folder.rtl(), folder.core or folder.top
+    rtl, top = folder.rtl(), folder.measured_module
     units = " ".join(f"c:u_{instance}" for instance in _UNITS)
     keep = [f"hierarchy -top {top}", f"setattr -set keep_hierarchy 1 {units}"]
     script = _synthesis(rtl, top, *keep)

@@ -1,7 +1,6 @@
 """Holds the elaborated design to its manifest, and finds the arithmetic units in it."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import ceil
@@ -59,7 +58,7 @@ def survey(subject: Subject) -> Survey:
         return Survey([], [], problems)
     units = [
         Unit(path, kind, module, _parameters(modules[module]), tuple(modules[module]["ports"]))
-        for path, module in _instances(modules, folder.core or folder.top)
+        for path, module in _instances(modules, folder.measured_module)
         if (kind := _kind(folder, path.rpartition(".")[2], modules[module]))
     ]
     return Survey(units, list(_missing(folder, units)), [])
@@ -95,29 +94,23 @@ def _parameters(module: Module) -> dict[str, int]:
 
 
 def _kind(folder: Folder, instance: str, module: Module) -> str | None:
-    """What the manifest says that an instance is; or else what its name or its ports say."""
-    if folder.units and instance in folder.units:
+    """What the manifest says that an instance is. One that a user added is known by its ports."""
+    if instance in folder.units:
         return folder.units[instance]
     ports = module["ports"].keys()
-    if matrix := re.fullmatch(r"u_matrix(\d+)", instance):
-        return f"power{matrix[1]}"
-    if instance.startswith("u_square_") or "square_o" in ports:
+    if "square_o" in ports:
         return "square"
     if {"start_i", "a_i", "b_i", "p_o"} <= ports:
         return "mul_serial" if "field_i" in ports else "mul_normal"
-    if instance.startswith("u_product") or {"field_i", "a_i", "b_i", "p_o"} <= ports:
+    if {"field_i", "a_i", "b_i", "p_o"} <= ports:
         return "mul_parallel" if "STAGES" in _parameters(module) else "mul_interleaved"
     return None
 
 
 def _missing(folder: Folder, units: list[Unit]) -> Iterator[str]:
     instances = {unit.path.rpartition(".")[2] for unit in units}
-    for instance, kind in (folder.units or {}).items():
+    for instance, kind in folder.units.items():
         if instance not in instances:
             yield f"there is no {instance}, a {kind}"
-    # Not every manifest lists the units, but every core has these.
     if not any(unit.kind.startswith("mul_") for unit in units):
         yield "there is no multiplier"
-    listed = folder.units is not None
-    if not (listed or folder.normal_basis or any(unit.kind == "square" for unit in units)):
-        yield "there is no squarer"

@@ -62,8 +62,7 @@ def _slots(*registers: regmap.Register) -> set[int]:
 
 class _Engine:
     def __init__(self, folder: Folder, netlist: Gates, circuit: Ternary) -> None:
-        assert folder.memory
-        self._folder, self._memory, self._circuit = folder, folder.memory, circuit
+        self._folder, self._interface, self._circuit = folder, folder.interface, circuit
         self._widths = {port: len(nets) for port, nets in netlist.ports.items()}
         self._index_bits = self._widths["address_i"] - _BUS_SLOT_BITS
         self._slot_cells = self._widths[f"{_RAM}.word_i"] << self._index_bits
@@ -77,7 +76,7 @@ class _Engine:
         progress.report("proving the reset")
         yield from self._hidden_slots()
         start = self._circuit.run(ANY_STATE, {"rst_i": "1"}, 1, {}).state
-        slots = yield from self._run(_RESET, start, self._memory.wipe_cycles, {}, "the wipe")
+        slots = yield from self._run(_RESET, start, self._interface.wipe_cycles, {}, "the wipe")
         never_wiped = {slot for slot, cells in enumerate(slots) if "X" in cells}
         if left := never_wiped & self._windows:
             yield _RESET, f"slot {min(left)} is not cleared"
@@ -97,13 +96,15 @@ class _Engine:
     def _command(
         self, on: CoreCurve, operation: Operation, never_wiped: set[int]
     ) -> Iterator[tuple[str, str]]:
-        *constants, shape = self._memory.constants[on.index]
-        loaded = dict(enumerate(map(self._as_cells, constants), min(_slots(regmap.CONSTANTS))))
+        constants = dict(self._interface.constants[on.index])
+        shape = constants.pop(regmap.SHAPE_WINDOW)
+        loaded = {offset // _WINDOW_BYTES: self._as_cells(v) for offset, v in constants.items()}
         # What the wipe leaves alone starts as zeros, so that it shows if a command writes there.
         blank = ("0" if slot in never_wiped else "X" for slot in range(self._slot_count))
         before = [loaded.get(slot, cell * self._slot_cells) for slot, cell in enumerate(blank)]
         held = {"shape_i": bits(shape, self._widths["shape_i"])}
-        command = {**held, "rst_i": "0", "start_i": "1", "entry_i": bits(operation.command, 4)}
+        entry = bits(operation.command, self._widths["entry_i"])
+        command = {**held, "rst_i": "0", "start_i": "1", "entry_i": entry}
         start = self._circuit.run(self._circuit.state_with("".join(before)), command, 1, {}).state
         what = f"{operation.name} on {on.curve.name}"
         after = yield from self._run(_TIME, start, on.latencies[operation] or 1, held, what)

@@ -1,5 +1,6 @@
 """Runs every proof on a folder's RTL."""
 
+from bincurve.interface.host import PortKind
 from bincurve.proofs import arithmetic, design, engine, safety, secrecy, timing
 from bincurve.proofs.subject import FAILED, PROVED, Subject, Verdict
 
@@ -17,6 +18,6 @@ def prove(subject: Subject) -> list[Verdict]:
         *arithmetic.verdicts(subject, found.units),
         *secrecy.verdicts(subject),
     ]
-    if subject.folder.memory:
+    if subject.folder.interface.kind is PortKind.SLOT:
         return [*verdicts, *engine.verdicts(subject)]
     return [*verdicts, *safety.verdicts(subject), *timing.verdicts(subject, found.units)]

@@ -79,7 +79,8 @@ def _wrapper(subject: Subject) -> Verdict:
 def _miter(folder: Folder, netlist: Gates) -> str:
     assert folder.bus
     bus = BUSES[folder.bus]
-    endings = (".word_i",) if folder.memory else tuple(f".{each.port}" for each in _SECRETS)
+    ports = [each.port for each in _SECRETS] if folder.interface.has_wide_ports else ["word_i"]
+    endings = tuple(f".{port}" for port in ports)
     to_core = [port for port in netlist.outputs if port.endswith(endings)]
     damaged = [port for port in netlist.outputs if port.endswith(_DAMAGED)]
     secret = netlist.flip_flops_behind(net for port in to_core for net in netlist.ports[port])

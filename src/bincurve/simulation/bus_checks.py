@@ -45,7 +45,7 @@ class BusChecks:
         yield "abort", lambda: self.interruptions(self.host.abort)
         yield "reset", lambda: self.interruptions(self.host.reset)
         yield "reset during a write", self.reset_during_write
-        if self.host.folder.memory:
+        if not self.host.folder.interface.has_wide_ports:
             yield "accesses during the wipe", self.accesses_during_wipe
             yield "a command before any curve", self.command_without_curve
 

@@ -38,7 +38,7 @@ class Simulation:
         """A `program` is written through the program port before each run."""
         self._folder, self._waves, self._program = folder, waves, program
         self._max_cycles = max_cycles
-        module = folder.core or folder.top
+        module = folder.measured_module
         self._harness = Harness(module, *folder.ports_of(module))
         self._rtl = folder.rtl()
 
@@ -68,7 +68,11 @@ class Simulation:
         return reply.result
 
     def _run(self, requests: Sequence[Request]) -> Iterator[Reply]:
-        return self._on_ports(requests) if self._folder.core else self._on_bus(requests)
+        return (
+            self._on_ports(requests)
+            if self._folder.interface.has_wide_ports
+            else self._on_bus(requests)
+        )
 
     def _on_bus(self, requests: Sequence[Request]) -> Iterator[Reply]:
         with bus.connected(self._folder, self._waves, self._rtl) as top:

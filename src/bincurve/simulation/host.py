@@ -27,8 +27,8 @@ class Host:
 
     def await_wipe(self) -> None:
         """After an abort or a reset, a core with its operands in RAM is busy for a while."""
-        if self.folder.memory:
-            self.bus.idle(self.folder.memory.wipe_cycles)
+        if cycles := self.folder.interface.wipe_cycles:
+            self.bus.idle(cycles)
             self.model.end_wipe()
 
     def read(self, address: int) -> None:
@@ -54,15 +54,12 @@ class Host:
 
     def load_curve(self, on: CoreCurve) -> None:
         """Unless the model shows that it is there, or it is built in."""
-        memory = self.folder.memory
-        if memory is None:
-            return
-        constants, window_bits = memory.constants[on.index], 32 * regmap.WINDOW_WORDS
-        whole = sum(value << window_bits * index for index, value in enumerate(constants))
-        if self.model.values[regmap.CONSTANTS] != whole:
-            for index, address in enumerate(regmap.CONSTANTS.addresses):
-                if index % regmap.WINDOW_WORDS < memory.constant_words:
-                    self.write(address, whole >> 32 * index & 0xFFFFFFFF)
+        interface = self.folder.interface
+        for window, value in interface.constants[on.index].items() if interface.constants else ():
+            for index in range(interface.constant_words):
+                address, word = window + 4 * index, value >> 32 * index & 0xFFFFFFFF
+                if self.model.written.get(address) != word:
+                    self.write(address, word)
 
     def put(self, register: Register, value: int) -> None:
         for index, address in enumerate(register.addresses[: self.words]):
@@ -104,7 +101,9 @@ class Host:
         if not waited.irq:
             raise Mismatch(f"no interrupt after {waited.cycles} cycles")
         # IRQ_STATUS is set by the edge after the one that raises a core's out_valid_o.
-        return self.collect(request, waited.cycles - (1 if self.folder.core else 0))
+        return self.collect(
+            request, waited.cycles - (1 if self.folder.interface.has_wide_ports else 0)
+        )
 
     def collect(self, request: Request, cycles: int) -> Reply:
         """The result is read once to learn it; from then on the model holds the top to it."""

@@ -25,7 +25,7 @@ class _Scheme:
     nonces: Purpose
     number_of: Callable[[Protocols, bytes], int]  # the digest, as the scheme cuts it
     sign: Callable[[Protocols, int, bytes, int], Signature | None]
-    verifies: Callable[[Protocols, Point, bytes, Signature], bool]
+    verifies: Callable[[Protocols, Point, int, Signature], bool]
 
 
 _ECDSA = _Scheme(
@@ -149,7 +149,8 @@ class ProtocolChecks:
         x, y = reference.times_base(d)
         key, (r, s) = (x, x ^ y if scheme.negates_key else y), made
         for pair in (made, (r, s ^ 1), (r, s + self._domain.n)):
-            gives = b"" if scheme.verifies(reference, key, digest, pair) else Returned.BAD_SIGNATURE
+            is_good = scheme.verifies(reference, key, scheme.number_of(reference, digest), pair)
+            gives = b"" if is_good else Returned.BAD_SIGNATURE
             octets = self.signature(pair, scheme.order)
             self._expect(f"{scheme.name}_verify", checks.point(key), digest, octets, gives=gives)
 

@@ -19,18 +19,18 @@ class RegisterModel:
         self._folder = folder
         self.registers = regmap.present(folder.ports, folder.register_revision)
         self._by_address = {address: r for r in self.registers for address in r.addresses}
-        memory, curves = folder.memory, [on.curve for on in folder.curves]
+        interface = folder.interface
         self._constants = {
             regmap.ID: regmap.IDENTITY,
             regmap.VERSION: regmap.MAP_VERSION,
-            regmap.FIELD: (0 if memory else len(folder.curves)) << 16 | folder.m,
-            regmap.CURVE_ID: memory.curve_id if memory else regmap.curve_id(curves, folder.ports),
-            regmap.OPERATIONS: sum(1 << operation.code for operation in folder.commands),
+            regmap.FIELD: interface.built_in_curves << 16 | folder.m,
+            regmap.CURVE_ID: interface.curve_id,
+            regmap.OPERATIONS: sum(1 << operation.code for operation in folder.interface.commands),
             regmap.FEATURES: regmap.features(
                 folder.ports, normal_basis=folder.normal_basis, constant_time=folder.constant_time
             ),
         }
-        self.commands = [operation.command for operation in folder.commands]
+        self.commands = [operation.command for operation in folder.interface.commands]
         self.values: dict[Register, int] = {}
         self.reset()
 
@@ -51,10 +51,11 @@ class RegisterModel:
 
     def reset(self) -> None:
         self.values = dict.fromkeys(self.registers, 0) | self._constants
+        self.written: dict[int, int] = {}  # since the reset: the last whole word for each address
         self._begin_wipe()
 
     def _begin_wipe(self) -> None:
-        self.values[regmap.STATUS] = regmap.STATUS_BUSY if self._folder.memory else 0
+        self.values[regmap.STATUS] = regmap.STATUS_BUSY if self._folder.interface.wipe_cycles else 0
 
     def end_wipe(self) -> None:
         self.values[regmap.STATUS] = 0
@@ -74,7 +75,8 @@ class RegisterModel:
             self.values[regmap.ERROR] = regmap.ERROR_UNMAPPED.value
             return None
         # A RAM's ports are the core's while it is busy.
-        if register.access == "w" or (register.is_window and self.busy and self._folder.memory):
+        is_in_ram = register.is_window and not self._folder.interface.has_wide_ports
+        if register.access == "w" or (is_in_ram and self.busy):
             return 0
         return self.values[register] >> 8 * (address - register.offset & ~3) & 0xFFFFFFFF
 
@@ -92,6 +94,7 @@ class RegisterModel:
         if cause := self._objection(register, value, mask):
             self.values[regmap.ERROR] = cause.value
             return False
+        self.written[address] = data if strobes == 0xF else -1
         if register is regmap.COMMAND:
             self._obey(value)
         elif register is regmap.ERROR:

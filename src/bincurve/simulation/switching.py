@@ -63,7 +63,7 @@ class Switching:
     """Of the core, or else the top. An array, or a repeated unit's register, counts as one."""
 
     def __init__(self, folder: Folder) -> None:
-        self._folder, module = folder, folder.core or folder.top
+        self._folder, module = folder, folder.measured_module
         self._inputs, self._outputs = folder.ports_of(module)
         self._flat, self._widths = _flattened(folder, module)
         self._groups: dict[str, list[str]] = defaultdict(list)
@@ -101,12 +101,12 @@ class Switching:
     def recording(self) -> Iterator[Recorder]:
         """A trace runs from the request to its result."""
         (text, harness), folder = self._probed(), self._folder
-        bench = "core_bench.cpp" if folder.core else "bus_bench.cpp"
+        bench = "core_bench.cpp" if folder.interface.has_wide_ports else "bus_bench.cpp"
         program, _, *layout = build.simulator({"probed.sv": text.encode()}, harness, bench)
         with tempfile.TemporaryDirectory() as scratch:
             counts = Path(scratch, "counts")
             with process.dialogue([program, counts, *layout], "the simulation") as talk:
-                host = None if folder.core else Host(folder, Bus(talk))
+                host = None if folder.interface.has_wide_ports else Host(folder, Bus(talk))
 
                 def record(request: Request) -> bytes:
                     if host:

@@ -57,7 +57,7 @@ def verify(
         verifier.vectors += found
         verifier.summary.skipped += others
     results = verifier.result_cases(random_cases)
-    if folder.core:
+    if folder.interface.has_wide_ports:
         verifier.check_core(results)
     verifier.check_vectors()
     if folder.bus:

@@ -3,19 +3,21 @@
 from dataclasses import dataclass, replace
 
 from bincurve.algebra.basis import POLYNOMIAL
-from bincurve.algorithms.context import Method, algorithm_for
+from bincurve.algorithms.context import Method
 from bincurve.backends.direct import binding
 from bincurve.backends.direct.timing import STRAIGHT_LINE_MULTIPLIERS, Resources
-from bincurve.backends.protocol import Core, Request
+from bincurve.backends.protocol import Core, CoreRequest
 from bincurve.backends.scheduled import multipliers, residue_unit
 from bincurve.backends.scheduled.core import assemble
 from bincurve.backends.scheduled.entry import Entry
 from bincurve.backends.scheduled.settings import ParallelSettings, SerialSettings
 from bincurve.errors import Unschedulable, Unsupported
 from bincurve.interface.operations import MULTIPLY
-from bincurve.ir.algorithm import Algorithm, ResidueCall
+from bincurve.ir.algorithm import Algorithm
+from bincurve.ir.procedure import NumberOp
 from bincurve.machine import powers
 from bincurve.machine.parts import MultiplierUnit
+from bincurve.procedures.lookup import single_call
 
 _TABLE_POINTS = 128
 _RECODER_STEPS = 8
@@ -26,7 +28,7 @@ _DESCRIPTION = (
 
 
 def _settings_and_unit(
-    request: Request,
+    request: CoreRequest,
 ) -> tuple[ParallelSettings | SerialSettings, MultiplierUnit]:
     if "digit" in request.options:
         serial = request.settings(SerialSettings)
@@ -40,7 +42,7 @@ class Direct:
     method: Method | None = None  # in place of the option
     basis: str = POLYNOMIAL
 
-    def build(self, request: Request) -> Core:
+    def build(self, request: CoreRequest) -> Core:
         settings, unit = _settings_and_unit(request)
         if self.method is Method.DOUBLE_AND_ADD:
             request.cannot_protect(["randomize"], "double-and-add has no random coordinates")
@@ -68,12 +70,12 @@ class Direct:
             in_place=settings.multipliers <= STRAIGHT_LINE_MULTIPLIERS,
         )
 
-        algorithms = {MULTIPLY: algorithm_for(MULTIPLY, context)}
+        algorithms = {MULTIPLY: single_call(MULTIPLY, context)}
         for operation in request.added:
             try:
                 if not settings.affine:
                     raise Unsupported("its results are affine, so it needs affine=true")
-                added = algorithm_for(operation, context)
+                added = single_call(operation, context)
                 if isinstance(added, Algorithm):
                     # Each flag is wired to one value.
                     added = added.with_flag_prefix(f"{operation.label.lower()}_")
@@ -84,7 +86,7 @@ class Direct:
         machine, programs = binding.schedule(list(on_datapath.values()), resources)
         by_operation = dict(zip(on_datapath, programs, strict=True))
         for operation, call in algorithms.items():
-            if isinstance(call, ResidueCall):
+            if isinstance(call, NumberOp):
                 by_operation[operation] = residue_unit.program(call, context.domain, request.m)
         entries = [
             Entry(op, 0, algorithm, by_operation[op]) for op, algorithm in algorithms.items()

@@ -9,7 +9,7 @@ from dataclasses import replace
 from random import Random
 
 from bincurve.backends.direct.circuit import Circuit, Part, Wire
-from bincurve.backends.direct.names import signal_names, spelled
+from bincurve.backends.direct.names import signal_names
 from bincurve.backends.direct.needs import Flag, Need, Product
 from bincurve.backends.direct.router import Router, Way
 from bincurve.backends.direct.search import Search, ShowsKey
@@ -26,6 +26,7 @@ _ZERO = "zero"
 _PREFIXES: dict[type[parts.Node], str] = {
     parts.Register: "held",
     parts.Sum: "sum",
+    parts.Power: "power",
     parts.Select: "pick",
     parts.IfZero: "unless_zero",
     parts.Constant: "constant",
@@ -58,7 +59,8 @@ def _schedule(
     netlist = _Netlist(circuit)
     programs = [_Programmer(netlist, wiring).program() for wiring in wirings]
     outputs = {port: part.node.name for port, part in wirings[0].outputs.items()}
-    return Machine(netlist.nodes, outputs, blocks=dict(sorted(netlist.blocks.items()))), programs
+    blocks = dict(sorted(netlist.blocks.items()))
+    return Machine(netlist.nodes, outputs, blocks=blocks, formulas=netlist.formulas), programs
 
 
 class _Netlist:
@@ -66,6 +68,7 @@ class _Netlist:
         self.names: dict[Part, str] = {}
         self.nodes: dict[str, parts.Node] = {}
         self.blocks: dict[str, str] = {}
+        self.formulas: dict[str, str] = {}
         for part in circuit.fixed_parts():
             self.add(part, part.node.name)
 
@@ -159,6 +162,8 @@ class _Programmer:
             return
         if part not in netlist.names:
             netlist.add(part, self._stem(way))
+            if way.value.args:
+                netlist.formulas[netlist.names[part]] = way.value.expression()
             if way.value.block and not isinstance(part.node, parts.Register | parts.Constant):
                 netlist.blocks[netlist.names[part]] = way.value.block
         name = netlist.names[part]
@@ -171,8 +176,6 @@ class _Programmer:
 
     def _stem(self, way: Way) -> str:
         node, value = way.part.node, way.value
-        if isinstance(node, parts.Power):
-            return f"{self._netlist.names[way.part.sources[0]]}_sq"
         if value in (value.graph.zero, value.graph.one):
             return "zero" if value is value.graph.zero else "one"
-        return f"{_PREFIXES[type(node)]}_{self._value_names.get(value) or spelled(value)}"
+        return f"{_PREFIXES[type(node)]}_{self._value_names.get(value) or value.name or 'step'}"

@@ -117,7 +117,7 @@ class Wiring:
 
     def _add_table(self, table: Table) -> None:
         timing, name, fixed = self.timing, table.recoder.name, self._circuit.fixed
-        unit = fixed(parts.Table(name, digits=table.recoder.count, stepwise=True))
+        unit = fixed(parts.PointTable(name, digits=table.recoder.count, stepwise=True))
         for word in (value for value in timing.born if value.op in LOOKUPS):
             column = fixed(parts.Column(f"{name}_{word.label}", column=word.label), unit)
             after_loop = word.op is Op.LOOKUP

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 
 from bincurve.algebra.basis import NORMAL
 from bincurve.algebra.curve import Curve
-from bincurve.algebra.linear import transpose
 from bincurve.algebra.normal import NormalField
-from bincurve.backends.processor import source
+from bincurve.backends.processor import rtl, source
 from bincurve.backends.processor.expand import Target
-from bincurve.backends.processor.image import Image, instruction
+from bincurve.backends.processor.image import Image
 from bincurve.backends.processor.model import Hardware, Model
-from bincurve.backends.protocol import AUTO, Core, Request, Setting
+from bincurve.backends.protocol import AUTO, Core, CoreRequest, Setting
 from bincurve.errors import BadInput
-from bincurve.formats.manifest import MAX_CYCLES
+from bincurve.formats.manifest_record import MAX_CYCLES
 from bincurve.hdl import verilog
+from bincurve.hdl.module import Module
 from bincurve.interface.core_ports import Extras
+from bincurve.interface.fault_checks import FaultCheck
 from bincurve.interface.isa import TRAP
 from bincurve.interface.operations import MULTIPLY
 
@@ -67,35 +68,20 @@ class ProcessorCore(Core):
             "program.hex": self.image.hex_file(),
         }
 
-    def modules(self) -> dict[str, str]:
+    def modules(self) -> list[Module]:
         request, field = self.request, self.hardware.field
         assert isinstance(field, NormalField)
-        rows = transpose(field.times_beta, field.m)
-        values = {
-            "request": request,
-            "name": request.name,
-            "ports": self.ports,
-            "settings": self.settings,
-            "field": field,
-            "rows": [[i for i in range(field.m) if row >> i & 1] for row in rows],
-            "depth": self.hardware.store,
-            "loadable": self.settings.loadable,
-            "block_ram": request.fabric != "gates",
-            "words": [(word, instruction(word)) for word in self.image.words],
-        }
-        parts = {"times_beta": "times_beta.sv", "store": "store.sv", "core": "processor_core.sv"}
-        return {part: verilog.render(__package__, file, **values) for part, file in parts.items()}
+        loadable, for_fpga = self.settings.loadable, request.fabric != "gates"
+        store = rtl.store(
+            self.image.words, self.hardware.store, loadable=loadable, for_fpga=for_fpga
+        )
+        return [rtl.times_beta(field), store, rtl.core(request, self.ports, store)]
 
     def units(self) -> list[tuple[str, str]]:
         return [("u_product", "mul_normal")]
 
     def datasheet_section(self) -> str:
         return verilog.render(__package__, "program.md", core=self)
-
-    def result_check(self) -> str:
-        return (
-            "the program tests its result; a fault in the key or the program's flow can go unseen"
-        )
 
     def estimated_luts(self) -> float:
         return 100 + self.request.m * (8 + self.hardware.ways)
@@ -104,7 +90,7 @@ class ProcessorCore(Core):
 class Processor:
     basis = NORMAL
 
-    def build(self, request: Request) -> ProcessorCore:
+    def build(self, request: CoreRequest) -> ProcessorCore:
         settings = request.settings(ProcessorSettings)
         if len(request.curves) > 1:
             raise BadInput("the processor holds one curve; another of its field is another program")
@@ -131,12 +117,14 @@ class Processor:
         for _ in model.run(MAX_CYCLES) if is_known else ():
             pass
         address_bits = verilog.bits(store) if settings.loadable else 0
+        extras = Extras(entropy=settings.randomize, program_address_bits=address_bits)
         return ProcessorCore(
+            interface=request.wide_interface([MULTIPLY], extras),
             request=request,
             latencies={MULTIPLY: (model.cycles if is_known else None,)},
             constant_time=is_known and not model.time_depends_on_request,
-            checks_key_and_flow=False,
-            extras=Extras(entropy=settings.randomize, program_address_bits=address_bits),
+            fault_checks=(FaultCheck.RESULT_ALGEBRA,) if settings.check_result else (),
+            extras=extras,
             settings=settings,
             hardware=hardware,
             source=program,

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bincurve.algebra.basis import POLYNOMIAL
-from bincurve.algorithms.context import Context, algorithm_for
-from bincurve.backends.protocol import Core, Request
+from bincurve.algorithms.context import Context
+from bincurve.backends.protocol import Core, CoreRequest
 from bincurve.backends.register_file import layout, machines
 from bincurve.backends.scheduled import multipliers, residue_unit
 from bincurve.backends.scheduled.core import Hardening, assemble
@@ -14,9 +14,11 @@ from bincurve.backends.scheduled.entry import Entry
 from bincurve.backends.scheduled.settings import ParallelSettings, SerialSettings
 from bincurve.errors import Unschedulable, Unsupported
 from bincurve.interface.operations import MULTIPLY, Operation
-from bincurve.ir.algorithm import Algorithm, ResidueCall
+from bincurve.ir.algorithm import Algorithm
+from bincurve.ir.procedure import NumberOp
 from bincurve.machine import powers
 from bincurve.machine.parts import Machine
+from bincurve.procedures.lookup import single_call
 
 _WORDS = 16  # the depth of one LUT RAM on every supported FPGA
 _ROOMY_WORDS = 12  # with fewer, the constants cannot live in the register file
@@ -40,7 +42,7 @@ class _Choice:
 class Pipelined:
     basis = POLYNOMIAL
 
-    def build(self, request: Request) -> Core:
+    def build(self, request: CoreRequest) -> Core:
         settings = request.settings(ParallelSettings)
         unit = multipliers.parallel(request.m, settings, request.fabric)
         if unit.latency == 0:
@@ -87,7 +89,7 @@ class Serial:
     compact: bool = False  # where the multiplier is slow enough
     basis: str = POLYNOMIAL
 
-    def build(self, request: Request) -> Core:
+    def build(self, request: CoreRequest) -> Core:
         settings = request.settings(SerialSettings)
         units = multipliers.serial(
             [domain.m for domain in request.domains], settings, request.fabric
@@ -133,7 +135,7 @@ class Serial:
 
 
 def _build(
-    request: Request, choices: Sequence[_Choice], hardening: Hardening, description: str
+    request: CoreRequest, choices: Sequence[_Choice], hardening: Hardening, description: str
 ) -> Core:
     algorithms = {MULTIPLY: _algorithms(MULTIPLY, choices)}
     for operation in request.added:
@@ -153,7 +155,7 @@ def _build(
 
     def entry_for(operation: Operation, curve: int) -> Entry:
         algorithm = algorithms[operation][curve]
-        if isinstance(algorithm, ResidueCall):
+        if isinstance(algorithm, NumberOp):
             program = residue_unit.program(algorithm, request.domains[curve], request.m)
         else:
             _, program = layout.schedule(algorithm, [chosen[curve]])
@@ -167,15 +169,15 @@ def _build(
     return assemble(request, chosen, entries, hardening, description)
 
 
-def _algorithms(operation: Operation, choices: Sequence[_Choice]) -> list[Algorithm | ResidueCall]:
-    found = [algorithm_for(operation, choice.context) for choice in choices]
+def _algorithms(operation: Operation, choices: Sequence[_Choice]) -> list[Algorithm | NumberOp]:
+    found = [single_call(operation, choice.context) for choice in choices]
     if len(found) > 1 and isinstance(found[0], Algorithm) and found[0].table:
         raise Unsupported(f"the {found[0].table.recoder.name} method is wired for one curve")
     return found
 
 
 def _multiplications(
-    algorithms: Sequence[Algorithm | ResidueCall], choices: Sequence[_Choice]
+    algorithms: Sequence[Algorithm | NumberOp], choices: Sequence[_Choice]
 ) -> tuple[list[Machine], list[Entry]]:
     """Every curve gets the richest machine that any of them needs."""
     ladders = []

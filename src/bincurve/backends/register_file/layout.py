@@ -14,7 +14,7 @@ from bincurve.backends.register_file import straight
 from bincurve.backends.register_file.allocate import Lifetime, allocate
 from bincurve.backends.register_file.leaks import Progress, claims_show_key
 from bincurve.backends.register_file.loop import LoopSearch, Round, words_read
-from bincurve.backends.register_file.plan import Plan
+from bincurve.backends.register_file.plan import StoragePlan
 from bincurve.backends.register_file.router import Claim, Router
 from bincurve.errors import Unschedulable
 from bincurve.ir.algorithm import COLUMNS, Algorithm
@@ -39,12 +39,12 @@ _PERIODS_TO_TRY = 16
 def schedule(algorithm: Algorithm, machines: Sequence[Machine]) -> tuple[int, Program]:
     """The program for the first machine that reaches the shortest round, and that one's index."""
     if algorithm.loop is None:
-        plan = Plan(algorithm, machines[0])
+        plan = StoragePlan(algorithm, machines[0])
         try:
             return 0, StraightLayout(plan, in_order=False).program()
         except Unschedulable:
             return 0, StraightLayout(plan, in_order=True).program()
-    plans = [Plan(algorithm, machine) for machine in machines]
+    plans = [StoragePlan(algorithm, machine) for machine in machines]
     searches = [LoopSearch(plan) for plan in plans]
     shortest = min(search.shortest_period for search in searches)
     periods = range(shortest, shortest + _PERIODS_TO_TRY)
@@ -64,7 +64,7 @@ def schedule(algorithm: Algorithm, machines: Sequence[Machine]) -> tuple[int, Pr
 class _Layout(ABC):
     """The claims that place every value, and the program that they amount to."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: StoragePlan) -> None:
         self.plan = plan
         self.router = Router(plan.machine, plan.stored, table=plan.table)
         self.read_ports = {port.name for port in plan.machine.of_kind(parts.ReadPort)}
@@ -173,7 +173,7 @@ class _Layout(ABC):
 
 
 class StraightLayout(_Layout):
-    def __init__(self, plan: Plan, *, in_order: bool) -> None:
+    def __init__(self, plan: StoragePlan, *, in_order: bool) -> None:
         super().__init__(plan)
         inputs = self._input_roots()
         straight.place_all(plan, self.router, inputs, in_order=False)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 
 from bincurve.backends.register_file.leaks import Progress, claims_show_key
-from bincurve.backends.register_file.plan import Plan
+from bincurve.backends.register_file.plan import StoragePlan
 from bincurve.backends.register_file.router import Claim, Router
 from bincurve.ir.graph import KEY_CONDITIONS, Op, Value, ancestry
 from bincurve.machine import parts
@@ -34,7 +34,7 @@ def words_read(claim: Claim, stored: set[Value]) -> tuple[Value, ...]:
 
 
 class LoopSearch:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: StoragePlan) -> None:
         self.plan = plan
         formula = plan.algorithm
         self.variables = {update: formula.graph.carried(n) for n, update in formula.updates.items()}

@@ -15,12 +15,12 @@ from bincurve.machine.parts import (
     MultiplierUnit,
     Node,
     ParityTest,
+    PointTable,
     Power,
     ReadPort,
     Register,
     Select,
     Sum,
-    Table,
     TableWrite,
     WritePort,
     ZeroTest,
@@ -211,7 +211,7 @@ def with_operand_squarers(machine: Machine) -> Machine:
 def with_table(machine: Machine, table: points.Table) -> Machine:
     """A pipelined multiplier reads it as an operand. A serial one has time to store each word."""
     name, (write,) = table.recoder.name, machine.of_kind(WritePort)
-    added: list[Node] = [Table(name, digits=table.recoder.count)]
+    added: list[Node] = [PointTable(name, digits=table.recoder.count)]
     is_serial = machine.of_kind(Multiplier)[0].unit.serial
     if table.cells:
         written = write.sources

@@ -17,7 +17,7 @@ _LOOP_STATE = (Op.CARRIED, Op.FINAL)
 
 
 @dataclass
-class Plan:
+class StoragePlan:
     algorithm: Algorithm
     machine: Machine
     stored: set[Value] = field(default_factory=set)

@@ -35,8 +35,8 @@ class TableUse(NamedTuple):
     write_delay: int  # 1 if a cell passes a register on its way in
 
 
-Request = tuple[Value, str, int]
-Way = tuple[Setting, int, Sequence[Request]]  # a setting, its lead, and what it needs
+Demand = tuple[Value, str, int]
+Way = tuple[Setting, int, Sequence[Demand]]  # a setting, its lead, and what it needs
 Mark = tuple[int, int]
 
 
@@ -101,7 +101,7 @@ class Router:
             self._root, self._may_copy = root, may_copy
         self.undo(mark)
 
-    def drive(self, requests: Sequence[Request]) -> bool:
+    def drive(self, requests: Sequence[Demand]) -> bool:
         """Claims the first way to bring stored values to nodes; False if there is none."""
         self._root, self._may_copy = None, False
         return any(self._is_acceptable() for _ in self._deliver_all(requests))
@@ -123,7 +123,7 @@ class Router:
                 return False
         return True
 
-    def _deliver_all(self, requests: Sequence[Request]) -> Iterator[None]:
+    def _deliver_all(self, requests: Sequence[Demand]) -> Iterator[None]:
         if not requests:
             yield
             return
@@ -160,7 +160,7 @@ class Router:
             case parts.ReadPort():
                 if cycle >= self.floor and self._is_readable(value, cycle):
                     yield None, 0, ()
-            case parts.Table():
+            case parts.PointTable():
                 if self._can_look_up(value, node.name, cycle - parts.TABLE_DELAY):
                     setting = value.number << parts.COLUMN_BITS | COLUMNS.index(value.label)
                     yield setting, parts.TABLE_DELAY, ()

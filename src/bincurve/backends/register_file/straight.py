@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count, takewhile
 
-from bincurve.backends.register_file.plan import Plan
+from bincurve.backends.register_file.plan import StoragePlan
 from bincurve.backends.register_file.router import Claim, Router
 from bincurve.errors import Unschedulable
 from bincurve.ir.graph import Op, Value
@@ -14,7 +14,7 @@ _CYCLES_TO_TRY = 5000
 _LONGEST_PATH = 16  # cycles, outside the multiplier
 
 
-def by_urgency(plan: Plan, roots: list[Value]) -> list[Value]:
+def by_urgency(plan: StoragePlan, roots: list[Value]) -> list[Value]:
     """Longest path to the end first. The roots come in dependency order."""
     height = dict.fromkeys(roots, 0)
     for root in reversed(roots):
@@ -25,7 +25,7 @@ def by_urgency(plan: Plan, roots: list[Value]) -> list[Value]:
     return sorted(roots, key=lambda root: -height[root])
 
 
-def place_all(plan: Plan, router: Router, roots: list[Value], *, in_order: bool) -> None:
+def place_all(plan: StoragePlan, router: Router, roots: list[Value], *, in_order: bool) -> None:
     """Each root goes to its earliest cycle; `in_order` keeps fewer values alive at once."""
     previous = 0
     for root in roots:
@@ -38,7 +38,7 @@ def place_all(plan: Plan, router: Router, roots: list[Value], *, in_order: bool)
         raise Unschedulable(f"no path of the datapath tests {untested[0]}")
 
 
-def release(plan: Plan, router: Router) -> int:
+def release(plan: StoragePlan, router: Router) -> int:
     """The first cycle in which the results can stand at the output nodes."""
     results, outputs = plan.algorithm.results, plan.machine.outputs
     tested = max(router.known_from[flag] for flag in plan.algorithm.flags) - FLAG_TO_CONTROL
@@ -49,14 +49,14 @@ def release(plan: Plan, router: Router) -> int:
     raise Unschedulable("no path of the datapath leads to the result ports")
 
 
-def _last_cycle_to_try(plan: Plan, router: Router, earliest: int) -> int:
+def _last_cycle_to_try(plan: StoragePlan, router: Router, earliest: int) -> int:
     """Past the last claim the machine is empty, so what fails there fails for good."""
     idle_from = max([earliest, router.floor, *(claim.cycle for claim in router.claims.values())])
     idle_from = max(idle_from, plan.table.ready) if plan.table else idle_from
     return idle_from + plan.unit.latency + plan.unit.interval + _LONGEST_PATH
 
 
-def _place(plan: Plan, router: Router, root: Value, earliest: int) -> int:
+def _place(plan: StoragePlan, router: Router, root: Value, earliest: int) -> int:
     last = _last_cycle_to_try(plan, router, earliest)
     for cycle in takewhile(lambda cycle: cycle <= last, _cycles(plan, router, root, earliest)):
         for _ in router.store(root, cycle, may_copy=root in plan.copies):
@@ -64,7 +64,7 @@ def _place(plan: Plan, router: Router, root: Value, earliest: int) -> int:
     raise Unschedulable(f"the datapath has no free path for {root.expression()}")
 
 
-def _cycles(plan: Plan, router: Router, root: Value, earliest: int) -> Iterator[int]:
+def _cycles(plan: StoragePlan, router: Router, root: Value, earliest: int) -> Iterator[int]:
     ready = max([router.floor, *(router.written[value] for value in plan.reads(root))])
     if plan.unit.interval == 1 or root not in plan.multiplies:
         yield from count(max(ready, earliest))
@@ -94,7 +94,7 @@ def _checksum(router: Router, result: Value) -> None:
     router.claims[name, cycle] = Claim(name, cycle, result, 1)
 
 
-def _test_flags(plan: Plan, router: Router) -> list[Value]:
+def _test_flags(plan: StoragePlan, router: Router) -> list[Value]:
     """Tests each flag whose value is there, and returns those values that found no way.
 
     One that would show the key next to the last round's product may find a way after another.

@@ -1,9 +1,9 @@
 """Encodes programs as a table of control words."""
 
-from collections.abc import Iterator, Sequence
+import dataclasses
 from dataclasses import dataclass
 
-from bincurve.backends.scheduled.entry import Entry, Plan, by_entry
+from bincurve.backends.scheduled.entry import Entry, Plan
 from bincurve.hdl.verilog import bits
 from bincurve.machine import parts
 from bincurve.machine.program import (
@@ -20,14 +20,15 @@ from bincurve.machine.program import (
 
 _EVENT_COLUMNS = {ACCEPT: "accept", RELEASE: "offer", ADVANCE: "advance", WIPE: "wipe"}
 _EVENT_COLUMNS[RESIDUE] = "residue"
-_PAGE_ROWS = 64  # what one six-input LUT looks up
 
 
-@dataclass(frozen=True)
+@dataclass
 class Row:
     label: str
     step: Step
-    assignments: list[tuple[str, str]]
+    number: int = 0  # its value of step_q
+    assignments: list[tuple[str, str]] = dataclasses.field(default_factory=list)
+    codes: set[str] = dataclasses.field(default_factory=set)  # the names that those use
 
 
 class Control:
@@ -52,14 +53,16 @@ class Control:
         self.toggles: dict[str, set[str]] = {}  # the conditions that act on each field
         self.first_steps: list[tuple[Entry, str]] = []  # after the one that all programs share
         self.loop_steps: list[tuple[Entry, str]] = []  # the first of each loop
+        steps = [*plan.cleanup, *(step for entry in plan.entries for step in entry.program.steps)]
+        self.count_width = bits(max(step.repeat for step in steps))
         self.rows = self._rows()
-        for index, step in enumerate(plan.cleanup):
-            self.rows.append(Row(f"WIPE_{index}", step, list(self._assignments(step))))
+        self.rows += [self._row(f"WIPE_{index}", step) for index, step in enumerate(plan.cleanup)]
+        for number, row in enumerate(self.rows):
+            row.number = number
         if plan.cleanup:
             self.rows[-1].assignments.append(("wipe_ends", "1'b1"))
         self.conditions = sorted({c for conditions in self.toggles.values() for c in conditions})
         self.step_width = bits(len(self.rows))
-        self.count_width = bits(max(row.step.repeat for row in self.rows))
 
     @property
     def datapath_fields(self) -> dict[str, int]:
@@ -83,27 +86,8 @@ class Control:
         labels = {"START_0", "WIPE_0", *(label for _, label in (*self.loop_steps, *dispatched))}
         return [row for row in self.rows if row.label in labels]
 
-    @property
-    def loop_target(self) -> str:
-        return self.jump_target(self.loop_steps, "operation_i") if self.loop_steps else "START_0"
-
-    def jump_target(self, labels: Sequence[tuple[Entry, str]], operation_signal: str) -> str:
-        width = bits(self.plan.curve_count)
-        chosen = by_entry(labels, operation_signal, lambda curve: f"curve_i == {width}'d{curve}")
-        return f"({chosen})" if " " in chosen else chosen
-
     def conditions_on(self, field: str) -> list[str]:
         return sorted(self.toggles.get(field, ()))
-
-    def pages(self, fabric: str) -> list[list[Row]]:
-        """Pages of one LUT a column, or none if the table needs no more than one."""
-        if fabric != "lut6" or len(self.rows) <= _PAGE_ROWS:
-            return []
-        return [self.rows[n : n + _PAGE_ROWS] for n in range(0, len(self.rows), _PAGE_ROWS)]
-
-    def codes_in(self, rows: Sequence[Row]) -> dict[str, tuple[int, int]]:
-        names = {name for row in rows for _, value in row.assignments for name in value.split()}
-        return {name: self.codes[name] for name in sorted(names & self.codes.keys())}
 
     def _options(self, node: parts.Node) -> list[Plain]:
         """What a multiplexer can show, by code. Code 0 is what it shows when left alone."""
@@ -125,7 +109,7 @@ class Control:
             case parts.WritePort():
                 address = f"{node.shares_address or node.name}_address"
                 return {f"{node.name}_enable": 1, address: self.address_width}
-            case parts.Table():
+            case parts.PointTable():
                 return node.fields
             case parts.TableWrite():
                 return {f"{node.name}_enable": 1, f"{node.name}_address": node.address_width}
@@ -147,7 +131,7 @@ class Control:
             return {f"{name}_select": label}
         if isinstance(node, parts.Register):
             return {f"{name}_{'hold' if setting == parts.HOLD else 'load'}": "1'b1"}
-        if isinstance(node, parts.Table) and not node.stepwise:
+        if isinstance(node, parts.PointTable) and not node.stepwise:
             values = divmod(int(setting), 1 << parts.COLUMN_BITS)
             return {f: f"{w}'d{n}" for (f, w), n in zip(node.fields.items(), values, strict=True)}
         if isinstance(node, parts.Test):
@@ -157,29 +141,37 @@ class Control:
             for field, width in self.fields_of(node).items()
         }
 
-    def _assignments(self, step: Step) -> Iterator[tuple[str, str]]:
+    def _row(self, label: str, step: Step) -> Row:
+        row = Row(label, step)
         for name in self.machine.nodes:
             setting = step.settings.get(name)
             if isinstance(setting, When):
-                otherwise = self._encode(name, setting.otherwise)
-                for field, code in self._encode(name, setting.then).items():
-                    other = otherwise.get(field, f"{self.fields[field]}'d0")
-                    self.toggles.setdefault(field, set()).add(setting.condition)
-                    yield field, other
-                    yield f"{field}_on_{setting.condition}", f"{other} ^ {code}"
+                then, otherwise = (
+                    self._encode(name, arm) for arm in (setting.then, setting.otherwise)
+                )
+                row.codes.update(then.values(), otherwise.values())
+                for column, code in then.items():
+                    other = otherwise.get(column, f"{self.fields[column]}'d0")
+                    self.toggles.setdefault(column, set()).add(setting.condition)
+                    toggle = f"{column}_on_{setting.condition}", f"{other} ^ {code}"
+                    row.assignments += [(column, other), toggle]
             else:
-                yield from self._encode(name, setting).items()
-        for event, column in _EVENT_COLUMNS.items():
-            if event in step.settings:
-                yield column, "1'b1"
+                encoded = self._encode(name, setting)
+                row.codes.update(encoded.values())
+                row.assignments += encoded.items()
+        row.codes.intersection_update(self.codes)
+        row.assignments += [
+            (c, "1'b1") for event, c in _EVENT_COLUMNS.items() if event in step.settings
+        ]
         if step.repeat > 1:
-            yield "extra_cycles", f"COUNT_W'({step.repeat - 1})"
+            row.assignments.append(("extra_cycles", f"{self.count_width}'d{step.repeat - 1}"))
+        return row
 
     def _rows(self) -> list[Row]:
         rows: list[Row] = []
         for entry in self.plan.entries:
             steps, program = self.plan.labelled_steps(entry), entry.program
-            own = [Row(label, step, list(self._assignments(step))) for label, step in steps]
+            own = [self._row(label, step) for label, step in steps]
             if loop := own[len(program.prologue) :][: len(program.loop)]:
                 loop[-1].assignments.append(("round_ends", "1'b1"))
                 self.loop_steps.append((entry, loop[0].label))

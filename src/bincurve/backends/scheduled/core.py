@@ -4,19 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
-from bincurve.backends.protocol import Core, Request
-from bincurve.backends.scheduled import rtl, schedule_table
+from bincurve.backends.protocol import Core, CoreRequest
+from bincurve.backends.scheduled import schedule_table
 from bincurve.backends.scheduled.entry import Entry, Plan
+from bincurve.backends.scheduled.rtl.core import modules
+from bincurve.hdl.module import Module
 from bincurve.hdl.verilog import bits
 from bincurve.interface.core_ports import Extras
+from bincurve.interface.fault_checks import FaultCheck
 from bincurve.interface.operations import BASE, MULTIPLY, Operation
-from bincurve.ir.algorithm import Algorithm, ResidueCall
+from bincurve.ir.algorithm import Algorithm
+from bincurve.ir.procedure import NumberOp
 from bincurve.ir.recoders import TauAdic
 from bincurve.machine import checker, parts
 from bincurve.machine.parts import Machine
 from bincurve.machine.program import Program, Step
 from bincurve.machine.prune import prune
 from bincurve.machine.wipe import with_wipe
+
+_CHECKS = (
+    *(FaultCheck.RESULT_ALGEBRA, FaultCheck.MARKED_STORAGE, FaultCheck.SHADOW_REGISTERS),
+    *(FaultCheck.CYCLE_COUNT, FaultCheck.RESULT_CHECKSUM),
+)
 
 
 @dataclass(frozen=True)
@@ -31,8 +40,8 @@ class ScheduledCore(Core):
     plan: Plan
     description: str  # of the machine, and why it is this one
 
-    def modules(self) -> dict[str, str]:
-        return rtl.modules(self.request, self.ports, self.plan)
+    def modules(self) -> list[Module]:
+        return modules(self.request, self.ports, self.plan)
 
     def key_offset(self, curve: int) -> int:
         entries = self.plan.entries
@@ -48,14 +57,6 @@ class ScheduledCore(Core):
 
     def datasheet_section(self) -> str:
         return schedule_table.section(self.request, self.plan, self.description)
-
-    def result_check(self) -> str:
-        return (
-            "status 3 unless the result passes its algorithm's tests and is then held unchanged, "
-            "it comes in its cycle, and the key and each control register match their shadows. "
-            "A shadow is a second copy, which synthesis must not merge. If a result is damaged while "
-            "it is offered, the status turns to 3 at once, and the result to zero two cycles later"
-        )
 
     def leaks(self) -> list[str]:
         found = []
@@ -106,7 +107,7 @@ def _polynomial_product(wide: int, narrow: int, tile: int) -> float:
 
 
 def assemble(
-    request: Request,
+    request: CoreRequest,
     machines: Sequence[Machine],
     entries: Sequence[Entry],
     hardening: Hardening,
@@ -124,10 +125,13 @@ def assemble(
     latencies: dict[Operation, tuple[int | None, ...]] = {}
     for entry in entries:
         latencies[entry.operation] = (*latencies.get(entry.operation, ()), entry.program.cycles)
+    extras = Extras(entropy=hardening.randomize, jacobian="z" in machine.outputs)
     return ScheduledCore(
+        interface=request.wide_interface(list(latencies), extras),
+        fault_checks=_CHECKS if hardening.check_result else (),
         request=request,
         latencies=latencies,
-        extras=Extras(entropy=hardening.randomize, jacobian="z" in machine.outputs),
+        extras=extras,
         base_shows_scalar=hardening.randomize and _is_serial(machine),
         low_bits_shown=_low_bits_shown(entries[0].algorithm) if hardening.randomize else 0,
         plan=Plan(
@@ -145,7 +149,7 @@ def _is_serial(machine: Machine) -> bool:
     return machine.of_kind(parts.Multiplier)[0].unit.serial
 
 
-def _low_bits_shown(multiply: Algorithm | ResidueCall) -> int:
+def _low_bits_shown(multiply: Algorithm | NumberOp) -> int:
     """The tau-adic method ends by adding a remainder, which is infinity if those bits are zero."""
     table = multiply.table if isinstance(multiply, Algorithm) else None
     if table and isinstance(table.recoder, TauAdic):

@@ -1,10 +1,10 @@
-"""The control table's programs, and how the RTL chooses between things that differ among them."""
+"""The control table's programs."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bincurve.interface.operations import CODE_BITS, MULTIPLY, Operation
-from bincurve.ir.algorithm import Algorithm, ResidueCall
+from bincurve.interface.operations import MULTIPLY, Operation
+from bincurve.ir.algorithm import Algorithm
+from bincurve.ir.procedure import NumberOp
 from bincurve.machine.parts import Machine
 from bincurve.machine.program import Program, Step
 
@@ -15,7 +15,7 @@ class Entry:
 
     operation: Operation
     curve: int
-    algorithm: Algorithm | ResidueCall
+    algorithm: Algorithm | NumberOp
     program: Program
 
     @property
@@ -78,33 +78,3 @@ class Plan:
             for section, steps in sections.items()
             for index, step in enumerate(steps)
         ]
-
-
-def is_one_of(signal: str, operations: Sequence[Operation]) -> str:
-    tests = [f"{signal} == {CODE_BITS}'d{operation.code}" for operation in operations]
-    return f"({' || '.join(tests)})" if len(tests) > 1 else tests[0] if tests else "1'b0"
-
-
-def by_entry(
-    values: Sequence[tuple[Entry, str]],
-    operation_signal: str,
-    on_curve: Callable[[int], str],
-    gap: str = " ",
-) -> str:
-    """An expression that has each entry's value. `on_curve` gives the test for a curve."""
-    by_operation: dict[Operation, dict[int, str]] = {}
-    for entry, value in values:
-        by_operation.setdefault(entry.operation, {})[entry.curve] = value
-
-    def chain(options: Sequence[tuple[str, str]], gap: str) -> str:
-        *tested, (_, last) = options
-        return "".join(f"{test} ? {value} :{gap}" for test, value in tested if value != last) + last
-
-    inner = {
-        operation: chain([(on_curve(curve), value) for curve, value in by_curve.items()], " ")
-        for operation, by_curve in by_operation.items()
-    }
-    if len(inner) == 1:
-        return next(iter(inner.values()))
-    wrapped = {op: f"({text})" if " ? " in text else text for op, text in inner.items()}
-    return chain([(is_one_of(operation_signal, [op]), text) for op, text in wrapped.items()], gap)

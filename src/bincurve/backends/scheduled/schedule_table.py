@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bincurve.backends.protocol import Request
+from bincurve.backends.protocol import CoreRequest
 from bincurve.backends.scheduled.control import Control
 from bincurve.backends.scheduled.entry import Entry, Plan
 from bincurve.hdl import verilog
@@ -31,13 +31,13 @@ def _rows(plan: Plan, entry: Entry) -> Iterator[tuple[str, str, str]]:
         cycle += step.repeat
 
 
-def section(request: Request, plan: Plan, description: str) -> str:
+def section(request: CoreRequest, plan: Plan, description: str) -> str:
     return verilog.render(
         __package__,
         "schedule.md",
         request=request,
         description=description,
         guarded=plan.guarded,
-        step_numbers={row.label: number for number, row in enumerate(Control(plan).rows)},
+        step_numbers={row.label: row.number for row in Control(plan).rows},
         tables=[(e, cycles_by_routine(e.program), list(_rows(plan, e))) for e in plan.entries],
     )

@@ -18,7 +18,7 @@ module bincurve_digit_product #(
 
   genvar n;
   generate
-    if (KARATSUBA) begin : g_karatsuba
+    if (KARATSUBA && TILE < PART) begin : g_karatsuba
       // Karatsuba wants equal sizes, so a_i is cut into words as wide as a part of the digit.
       localparam int WORDS = (W + PART - 1) / PART;
       localparam int PARTS = (DIGIT + PART - 1) / PART;

@@ -46,6 +46,9 @@ module bincurve_mul_parallel #(
           .clk_i, .a_i(a), .b_i(b), .p_o(poly)
       );
     end else begin : g_segmented
+      logic unused_parameters;
+
+      assign unused_parameters = ^LATE_JOINS;
       bincurve_segmented #(
           .W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(STAGES >= 1), .REPLICAS(REPLICAS)
       ) u_poly (

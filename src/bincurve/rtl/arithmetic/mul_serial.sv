@@ -5,7 +5,7 @@
 // With OTHER, other_i takes other_a_i for a_i. preset_i takes PRESET for b_i, which costs no
 // logic: it is the value to which that register is wiped.
 // If CHECKED, no fault turns a product into zero unseen: the registers for elements are marked
-// (see mark.sv), and those for timing have shadows.
+// (see bincurve_mark.sv), and those for timing have shadows.
 module bincurve_mul_serial #(
     parameter int M = 4,
     parameter int FIELDS = 1,

@@ -1,3 +1,4 @@
+// Fault check operand-parity.
 // An M-bit operand that a 32-bit bus writes by the byte, least significant word first.
 // If CHECKED, each byte has odd parity, so that a flipped bit and a zeroed byte both show.
 module bincurve_operand #(

@@ -1,3 +1,4 @@
+// Fault check result-checksum.
 // The shell, for a core that checks its results. Beside the result it holds the checksum that the result
 // had before the checks read it, and a shadow of the shell's own state. For as long
 // as the result is offered, they must agree. If they do not, the status turns to a fault at once, and

@@ -1,3 +1,4 @@
+// Fault check cycle-count.
 // Watches for a program that ends early, late or never, which no check of the result's algebra can
 // see. It also remembers any mismatch that a shadow has seen since the start.
 module bincurve_guard #(

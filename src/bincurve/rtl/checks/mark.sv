@@ -1,3 +1,4 @@
+// Fault check marked-storage.
 // The form in which a field element is stored if ENABLED, and the way back: it is its own inverse.
 // Bit 1 is inverted unless bit 0 is set. Combinational.
 //
@@ -11,7 +12,7 @@ module bincurve_mark #(
     input  wire  [W-1:0] d_i,
     output logic [W-1:0] d_o
 );
-  localparam logic [W-1:0] BIT_0 = 1;
+  localparam logic [W:0] BIT_1 = 2;  // one bit wider, since W may be 1
 
-  assign d_o = ENABLED && !d_i[0] ? d_i ^ (BIT_0 << 1) : d_i;
+  assign d_o = ENABLED && !d_i[0] ? d_i ^ BIT_1[W-1:0] : d_i;
 endmodule

@@ -1,4 +1,4 @@
-// A register for a field element, which if MARKED it stores in the form of mark.sv.
+// A register for a field element, which if MARKED it stores in the form of bincurve_mark.sv.
 module bincurve_marked_register #(
     parameter int M = 4,
     parameter bit MARKED = 1'b1

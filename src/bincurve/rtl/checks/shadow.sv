@@ -1,3 +1,4 @@
+// Fault check shadow-registers.
 // A second copy of a register, so that a fault in either shows in differs_o. It takes the same
 // clear_i, load_i and d_i as the register itself, whose value is q_i. Unless ENABLED, it is nothing.
 // If BALANCED, it stores every other value inverted. At each load a bit then switches in exactly one
@@ -59,7 +60,7 @@ module bincurve_shadow #(
     end else begin : g_disabled
       logic unused_inputs;
 
-      assign unused_inputs = ^{clk_i, clear_i, load_i, d_i, q_i};
+      assign unused_inputs = ^{clk_i, clear_i, load_i, d_i, q_i, CLEARED};
       assign differs_o = 1'b0;
     end
   endgenerate

@@ -17,9 +17,9 @@ module bincurve_stage #(
 
       always_ff @(posedge clk_i) stored_q <= stored_d;
     end else begin : g_wires
-      logic unused_clk;
+      logic unused_inputs;
 
-      assign unused_clk = clk_i;
+      assign unused_inputs = clk_i && MARKED;
       assign q_o = d_i;
     end
   endgenerate

@@ -1,3 +1,4 @@
+// Fault check ram-parity.
 // The RAM of the operands. If CHECKED, each byte has odd parity, so that a flipped bit and a
 // zeroed word both show when they are read.
 module bincurve_word_memory #(

@@ -1,0 +1,1 @@
+"""One compiler for every machine that runs instructions: lowering, slots, and a symbolic check."""

@@ -1,0 +1,1 @@
+"""The generated modules of a scheduled core: its control table, its datapath, and their wiring."""

@@ -1,0 +1,1 @@
+"""The bus wrapper: one register block behind a thin adapter."""

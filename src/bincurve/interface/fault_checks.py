@@ -1,0 +1,45 @@
+"""The checks that `check-result` stands for. A datasheet lists its core's by these names."""
+
+from enum import Enum
+
+
+class FaultCheck(Enum):
+    """Each is built in one module, named here by its path in the package."""
+
+    RESULT_ALGEBRA = (
+        "algorithms/checks.py",
+        "the result is on the curve, and agrees with the values that led to it",
+    )
+    CONVERSION = (
+        "backends/programmed/kernels.py",
+        "a result, converted from the machine's working form, converts back to the same value",
+    )
+    MARKED_STORAGE = (
+        "rtl/checks/mark.sv",
+        "an element is stored so that neither a zeroed register nor one flipped bit makes it 0",
+    )
+    SHADOW_REGISTERS = (
+        "rtl/checks/shadow.sv",
+        "the key, the flags and each control register equal a second copy, which synthesis must "
+        "not merge",
+    )
+    CYCLE_COUNT = ("rtl/checks/guard.sv", "the result comes in exactly its cycle")
+    RESULT_CHECKSUM = (
+        "rtl/checks/checked_shell.sv",
+        "an offered result still has the checksum that it had before it was checked. If not, the "
+        "status turns to 3 at once, and the result to zero two cycles later",
+    )
+    OPERAND_PARITY = (
+        "rtl/bus/operand.sv",
+        "each byte of a number in the bus registers has its parity. If not, the status is 3 until "
+        "an abort",
+    )
+    RAM_PARITY = ("rtl/word/word_memory.sv", "each byte that is read from the RAM has its parity")
+    PROGRAM_PARITY = ("rtl/checks/parity.sv", "each instruction has its parity")
+
+    def __init__(self, module: str, condition: str) -> None:
+        self.module, self.condition = module, condition
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", "-")

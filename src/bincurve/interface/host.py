@@ -1,0 +1,42 @@
+"""How a host reaches a core. The generator and the tools that read a folder share this record."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from bincurve.algebra.curve import Curve
+from bincurve.interface import registers as regmap
+from bincurve.interface.operations import Operation
+
+
+class PortKind(Enum):
+    WIDE = auto()  # m-bit ports with a handshake; a bus needs registers in front of them
+    SLOT = auto()  # a port into the core's RAM, where each operand has a slot; it needs a bus
+
+
+@dataclass(frozen=True)
+class HostInterface:
+    kind: PortKind
+    commands: tuple[Operation, ...]  # those that the RTL has, of which a curve may not have all
+    curve_id: int
+    built_in_curves: int = 0
+    wipe_cycles: int = 0  # for which it is busy after an abort or a reset
+    # For a core that takes its curve at run time: by curve, the value for each window's offset.
+    constants: tuple[Mapping[int, int], ...] = ()
+    constant_words: int = 0  # 32-bit words in each
+
+    @classmethod
+    def of_wide_ports(
+        cls, curves: Sequence[Curve], ports: Collection[str], operations: Sequence[Operation]
+    ) -> "HostInterface":
+        return cls(PortKind.WIDE, tuple(operations), regmap.curve_id(curves, ports), len(curves))
+
+    @property
+    def has_wide_ports(self) -> bool:
+        return self.kind is PortKind.WIDE
+
+    @property
+    def loaded_registers(self) -> list[str]:
+        """What `Register.port` says of those that take the constants."""
+        offsets = self.constants[0] if self.constants else {}
+        return [each.port for each in regmap.REGISTERS if each.offset in offsets]
