@@ -16,7 +16,9 @@ demo: $(VENV)/.product
 soc dstu zigbee token litex: $(VENV)/.development tools
 	$(VENV)/bin/python -m examples.$@.run build/$@
 
+# Many tests start the program anew, which is slow where Python is told to keep no bytecode.
 test: $(VENV)/.development tools
+	$(VENV)/bin/python -m compileall -q src
 	$(VENV)/bin/pytest -n auto --dist worksteal
 
 # The full-size runs: every NIST curve, and the largest cores.

@@ -41,7 +41,7 @@ def test_they_hold(curves, preset, options, generate):
     ("bus", "module", "old", "new", "rule"),
     [
         (None, "shell", "(out_valid_o && out_ready_i)", "out_valid_o", "holds_its_result"),
-        ("apb", "registers", "in_valid && (in_ready || mismatch_q)", "in_valid", "caller_"),
+        ("apb", "registers", "in_valid && (in_ready || failed_q)", "in_valid", "caller_"),
         ("apb", "apb", "rst_i || !access_o", "rst_i || !s_apb_psel", "answers_"),
         ("wishbone", "wishbone", "{!refused_i,", "{1'b1,", "gives_one_answer"),
         ("axi4-lite", "axi4_lite", "refused_i, 1'b0}", "refused_i, refused_i}", "gives_okay"),

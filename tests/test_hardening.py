@@ -1,6 +1,7 @@
 """wipe and randomize, seen from inside the RTL."""
 
 import re
+from pathlib import Path
 
 import pytest
 from support import TOY, WITH_PORTS, slow, small_curve
@@ -8,6 +9,7 @@ from support import TOY, WITH_PORTS, slow, small_curve
 import bincurve
 from bincurve.catalogue.options import PROTECTIONS
 from bincurve.formats import manifest
+from bincurve.interface.fault_checks import FaultCheck
 from bincurve.proofs.subject import Subject
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.requests import Request
@@ -102,3 +104,23 @@ def test_each_tool_is_told_to_keep_every_shadow(preset, options, generate):
     text = (path / "rtl/bincurve_shadow_copy.sv").read_text()
     for directive in ("preserve, dont_merge", "set_register_merging", "set_ungroup", "dont_touch"):
         assert directive in text.partition("(*")[2]
+
+
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [("fast", {}), ("small", {"bus": "apb"}), ("tiny", {}), ("microcoded", {"bus": "apb"})],
+    ids=str,
+)
+def test_the_datasheet_lists_the_checks_that_the_core_has(preset, options, generate):
+    def listed(path):
+        text = (path / "datasheet.md").read_text()
+        return {check for check in FaultCheck if f"| `{check.label}` |" in text}
+
+    path = generate(TOY, preset, **options)
+    in_rtl = {check for check in FaultCheck if check.module.endswith(".sv")}
+    built = {c for c in in_rtl if (path / f"rtl/bincurve_{Path(c.module).name}").exists()}
+    if preset == "microcoded":
+        built.remove(FaultCheck.MARKED_STORAGE)  # its register file has that turned off
+    assert listed(path) & in_rtl == built
+    assert FaultCheck.RESULT_ALGEBRA in listed(path)
+    assert listed(generate(TOY, preset, check_result=False, **options)) == set()

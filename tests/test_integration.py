@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from litex.build.generic_platform import GenericPlatform, Pins
+from litex.build.generic_platform import GenericPlatform
 from litex.soc.integration.soc_core import SoCCore
 from migen import ClockDomain
 from support import EXHAUSTIVE, TOY, prime_order_curve, slow, tool
@@ -169,15 +169,9 @@ def test_firmware_signs_through_a_64_bit_interconnect(tmp_path, capsys):
 
 @pytest.mark.parametrize("kind", ["wishbone", "axi4-lite"])
 def test_litex_names_every_signal_when_the_result_is_dropped(kind, generate):
-    pins = [(name, 0, Pins(1)) for name in ("clk", "rst")]
-    soc = SoCCore(
-        GenericPlatform("", pins),
-        50_000_000,
-        cpu_type="picorv32",
-        with_uart=False,
-        cpu_reset_address=0,
-        integrated_main_ram_size=1024,
-    )
+    options = {"cpu_type": "picorv32", "cpu_reset_address": 0, "integrated_sram_size": 0}
+    soc = SoCCore(GenericPlatform("", []), 50_000_000, with_uart=False, **options)
+    soc.add_ram("program", 0, 1024)
     add_core(soc, generate(TOY, "tiny", bus=kind))
     soc.cd_sys = ClockDomain("sys")
     soc.finalize()

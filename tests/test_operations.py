@@ -19,11 +19,12 @@ from support import (
 
 import bincurve
 from bincurve.algebra.domain import Domain
-from bincurve.algorithms.context import Context, algorithm_for
+from bincurve.algorithms.context import Context
 from bincurve.errors import Unsupported
 from bincurve.formats import manifest
 from bincurve.interface.operations import ADD, DECOMPRESS, OPERATIONS, VALIDATE
 from bincurve.ir.evaluate import Numbers, evaluate, status_of
+from bincurve.procedures.lookup import single_call
 
 FIVE, NINE = (5, 2, 0), (9, 1, 0)
 COFACTOR_2, COFACTOR_4 = prime_order_curve(FIVE, 1, 9), prime_order_curve(FIVE, 0, 1)
@@ -38,7 +39,7 @@ def test_the_algorithm_on_every_input_of_many_curves(operation):
     cofactors = set()
     for domain in map(Domain.of, [*curves, *EXHAUSTIVE, EVEN_M]):
         try:
-            algorithm = algorithm_for(operation, Context(domain, float, check_result=True))
+            algorithm = single_call(operation, Context(domain, float, check_result=True))
         except Unsupported:
             assert domain.m % 2 == 0
             continue
@@ -79,7 +80,7 @@ def test_the_rtl_on_every_input(preset, curves, options, generate):
     assert "PASS" in run_testbench(path).stdout
 
 
-@pytest.mark.parametrize("only", list(OPERATIONS)[1:])
+@pytest.mark.parametrize("only", [name for name, each in OPERATIONS.items() if each.is_in_all][1:])
 def test_each_alone_leaves_nothing_unused(only, generate):
     for preset in ("fast", "small", "fastest"):
         assert_lint_clean(generate(COFACTOR_4, preset, operations=only))

@@ -6,6 +6,8 @@ import re
 import pytest
 from support import EXHAUSTIVE, TOY, cli, cli_json, edit, run_testbench, slow, small_curve
 
+from bincurve.formats import manifest
+
 OCTET = small_curve((8, 4, 3, 1, 0), 0x20, 0x53)
 DESIGNS = {
     "apb": (TOY, "hpecc", {"bus": "apb"}),
@@ -129,14 +131,14 @@ def test_prove_finds_a_wrong_unit_under_another_name(planted):
     edit(path / "rtl/bincurve_datapath.sv", "u_square_", "u_other_")
     assert re.search(r"no u_square_\w+, a square\n.*square is right", failed_proofs(path))
 
-    # A folder from before the manifest listed its units.
-    entries = json.loads((path / "manifest.json").read_text())
+
+def test_the_units_of_a_folder_that_lists_none_are_found_as_it_is_loaded(generate):
+    path = generate(TOY, "fastest")
+    listed, entries = manifest.load(path).units, json.loads((path / "manifest.json").read_text())
     del entries["units"]
     (path / "manifest.json").write_text(json.dumps(entries))
-    assert "square is right" in failed_proofs(path)
-    for module in ("square", "datapath"):
-        edit(path / f"rtl/bincurve_{module}.sv", "square_o", "result_o")
-    assert "there is no squarer" in failed_proofs(path)
+    assert manifest.load(path).units == listed
+    assert {"mul_parallel", "square"} < set(listed.values())
 
 
 @pytest.mark.parametrize(
@@ -154,11 +156,11 @@ def test_prove_finds_a_wrong_unit_under_another_name(planted):
         ("bare", "core", "wire rst_i,", "wire rst_i, test_i,", "differs in test_i"),
         ("wishbone", "registers", "default: window = '0;", "default: window = k;", "passes K"),
         ("apb", "registers", "(writes && register == X)", "(writes && address_i[8])", "passes K"),
-        ("axi", "registers", "= irq_status_q &&", "= (irq_status_q ^ k[0]) &&", "passes K"),
+        slow("axi", "registers", "= irq_status_q &&", "= (irq_status_q ^ k[0]) &&", "passes K"),
         # With its parity wrong for half of all scalars, the fault status would show one bit.
         ("checked", "operand", "{~^data_i[low%32+:W],", "{~^data_i[low%32+1+:W-1],", "passes K"),
         slow("small", "digits", "other_a_i};", "other_a_i ^ other_a_i[5]};", "mul_serial is right"),
-        (
+        slow(
             "small",
             "mul_serial",
             "b_q <= STORED_PRESET;",

@@ -18,12 +18,13 @@ from support import (
 
 import bincurve
 from bincurve.algebra.domain import Domain
-from bincurve.algorithms.context import Context, Method, algorithm_for
+from bincurve.algorithms.context import Context, Method
 from bincurve.formats import cavp, manifest
 from bincurve.interface.answers import Operands
 from bincurve.interface.operations import BASE, MULTIPLY
 from bincurve.ir.evaluate import Numbers, evaluate, status_of
 from bincurve.machine import parts
+from bincurve.procedures.lookup import single_call
 
 FIVE, SEVEN = (5, 2, 0), (7, 1, 0)
 KOBLITZ = [prime_order_curve(FIVE, a, 1) for a in (0, 1)]
@@ -34,7 +35,7 @@ OTHERS += [prime_order_curve((8, 4, 3, 1, 0), 3, 7), prime_order_curve((6, 1, 0)
 
 def assert_computes(operation, curve, requests, **context):
     domain = Domain.of(curve)
-    algorithm = algorithm_for(operation, Context(domain, float, check_result=True, **context))
+    algorithm = single_call(operation, Context(domain, float, check_result=True, **context))
     for given in requests:
         inputs = {"k": given.k, "x": given.point[0], "y": given.point[1], "entropy": 3}
         outcome = evaluate(algorithm, Numbers(domain.field, inputs))
@@ -135,7 +136,8 @@ def test_a_round_that_needs_its_first_point_late(stages, generate):
     assert_verifies(generate(OTHERS[1], "fastest", **options))
 
 
-@pytest.mark.parametrize("randomize", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("randomize", [False, True])
 def test_rounds_so_short_that_the_table_runs_on(randomize, generate):
     options = {"multipliers": 8, "stages": 0, "powers": 0, "method": "tau", "randomize": randomize}
     assert_verifies(generate(KOBLITZ[0], "fastest", **options))

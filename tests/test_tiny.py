@@ -121,10 +121,15 @@ def test_refusals(curve, preset, options, cause):
 @pytest.mark.parametrize(
     ("module", "old", "new", "broken"),
     [
-        ("engine", "host_slot == X ||", "host_slot == 2 || host_slot == X ||", "can be read"),
-        ("engine", "read_i && !running_o &&", "read_i &&", "can be read"),
+        ("engine", "READABLE(32'h50)", "READABLE(32'h54)", "can be read"),
+        ("word_processor", "read_i && !running_o &&", "read_i &&", "can be read"),
         ("word_sequencer", "round_o != '0;", "round_o != '0 && !is_odd_i;", "no operand"),
-        ("engine", "writes_quotient ? QUOTIENT : d", "writes_quotient ? ONE : d", "constants"),
+        (
+            "word_processor",
+            "writes_quotient ? QUOTIENT : d",
+            "writes_quotient ? ONE : d",
+            "constants",
+        ),
         ("schoolbook", "a << row", "a << row / 2", "carry-less"),
         (
             "registers",

@@ -6,14 +6,7 @@ from math import ceil
 from bincurve.emit.spec import Spec
 from bincurve.hdl import verilog
 from bincurve.interface import registers as regmap
-from bincurve.interface.buses import BUSES, Signal
-
-
-def _top_ports(spec: Spec) -> list[Signal]:
-    if spec.bus is None:
-        return [Signal(port.direction, port.name, port.width) for port in spec.core.ports]
-    clock, reset = (Signal("input", name, 1) for name in ("clk_i", "rst_i"))
-    return [clock, reset, *BUSES[spec.bus].signals, Signal("output", "irq_o", 1)]
+from bincurve.interface.buses import BUSES
 
 
 def _vhdl_identifier(name: str) -> str:
@@ -33,8 +26,10 @@ def _register_description(spec: Spec) -> str:
 
 
 def integration_files(spec: Spec) -> dict[str, str]:
+    ports = BUSES[spec.bus].top_ports if spec.bus else spec.core.ports
+
     def render(template: str, comment: str, **more: object) -> str:
-        text = verilog.render(__package__, template, spec=spec, ports=_top_ports(spec), **more)
+        text = verilog.render(__package__, template, spec=spec, ports=ports, **more)
         return re.sub("^//", comment, spec.banner, flags=re.MULTILINE) + text
 
     files = {

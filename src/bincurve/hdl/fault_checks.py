@@ -55,6 +55,9 @@ class FaultChecks:
 
     def instruction_parity(self, word: str, width: int) -> None:
         """PROGRAM_PARITY, for a word that `with_parity` made."""
+        if not self.enabled:
+            self._module.signal("parity", value=f"{word}[{width - 1}]", used=False)
+            return
         ports = {"word_i": word, "mismatch_o": self.watch("instruction")}
         self._module.instance("parity", "u_instruction_parity", {"W": width}, **ports)
 

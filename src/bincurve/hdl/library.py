@@ -54,7 +54,9 @@ def needed_by(modules: Iterable[Module], prefix: str, *, for_luts: bool) -> dict
         """Some tools want every module that is named, even in a branch that is not taken."""
         if instance["module"] in found or instance["module"] not in _sources():
             return instance[0]
-        return f"{instance['indent']}// This core does not take this branch, so its unit is left out."
+        return (
+            f"{instance['indent']}// This core does not take this branch, so its unit is left out."
+        )
 
     for module in modules:
         for item in module.body:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bincurve.interface.buses import Signal
 from bincurve.interface.ports import Port
 
 Width = int | str  # a number of bits, or an expression for it
@@ -82,6 +83,7 @@ class Module:
     attribute: str = ""
     ports: dict[str, str] = field(default_factory=dict)  # the direction of each
     widths: dict[str, Width] = field(default_factory=dict)  # of its ports and signals
+    sorts_ports: bool = True  # with the inputs first
     constants: list[Declaration] = field(default_factory=list)
     signals: list[Declaration] = field(default_factory=list)
     body: list[Item] = field(default_factory=list)
@@ -100,7 +102,9 @@ class Module:
         for name, width in (dict.fromkeys(names, 1) | widths).items():
             self.input(name, width)
 
-    def add_ports(self, ports: Sequence[Port]) -> None:
+    def add_ports(self, ports: Sequence[Port | Signal]) -> None:
+        """Of a module that users instantiate, perhaps by position. So their order stays."""
+        self.sorts_ports = False
         for port in ports:
             self.ports[port.name], self.widths[port.name] = port.direction, port.width
 

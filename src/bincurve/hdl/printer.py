@@ -34,13 +34,11 @@ def written(module: Module, prefix: str) -> str:
 
 def _ports(module: Module) -> list[str]:
     """An input names its kind, since `default_nettype none would refuse it otherwise."""
-    inputs, outputs = [], []
-    for name, direction in module.ports.items():
-        if direction == "input":
-            inputs.append(f"input  {vector(module.widths[name], 'wire')} {name}")
-        else:
-            outputs.append(f"output {vector(module.widths[name])} {name}")
-    return _with_commas([*inputs, *outputs])
+    kinds = {"input": "input  wire", "output": "output logic"}
+    names = (
+        sorted(module.ports, key=module.ports.__getitem__) if module.sorts_ports else module.ports
+    )
+    return _with_commas([f"{vector(module.widths[n], kinds[module.ports[n]])} {n}" for n in names])
 
 
 def _declaration(declared: Declaration) -> list[str]:

@@ -19,6 +19,10 @@ class Bus:
     write_address: str
     write_data: str
 
+    @property
+    def top_ports(self) -> list[Signal]:
+        return [*_inputs("", clk_i=1, rst_i=1), *self.signals, *_outputs("", irq_o=1)]
+
     def widths(self, direction: str) -> dict[str, int]:
         return {s.name: s.width for s in self.signals if s.direction == direction}
 

@@ -142,9 +142,10 @@ class _UnitProof:
     def _zero_test_problems(
         self, use: SerialUse, ready: Sequence[Sequence[Lanes]]
     ) -> Iterator[str]:
-        """In lane i, bit i is set and the rest unknown. In lane m, the operand is zero."""
+        """In lane i, bit i is the lowest that is set. In lane m, the operand is zero."""
         lanes, m = self.lanes, self.m
-        operand = [*((1 << m, 1 << i) for i in range(m)), *[lanes.zero] * len(self.padding)]
+        operand = [((2 << m) - (2 << i), 1 << i) for i in range(m)]
+        operand += [lanes.zero] * len(self.padding)
         ways = [{"other_i": [lanes.zero], "a_i": operand}]
         if self.unit.parameters.get("OTHER"):
             ways.append({"other_i": [lanes.one], "other_a_i": operand})

@@ -80,8 +80,7 @@ def _port_problems(folder: Folder, modules: Mapping[str, Module]) -> Iterator[st
         if len(cores) != 1:
             yield f"{folder.top} holds {len(cores)} instances of {inner}"
             return
-        signals = {signal.name: signal.width for signal in BUSES[folder.bus].signals}
-        expected[folder.top] = {"clk_i": 1, "rst_i": 1, "irq_o": 1, **signals}
+        expected[folder.top] = {port.name: port.width for port in BUSES[folder.bus].top_ports}
     for module, ports in expected.items():
         found = {name: len(port["bits"]) for name, port in modules[module]["ports"].items()}
         if differing := sorted({name for name, _ in found.items() ^ ports.items()}):

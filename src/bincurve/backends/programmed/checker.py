@@ -80,8 +80,8 @@ class Checker(ProgramSymbols):
         """Returns the cycles by part. `variants` has a bit set for each that the curve wants."""
         run = _Run(self, program, start, self._at_start, variants)
         wanted = evaluate_procedure(procedure, self, self._ports)
-        for name, value in wanted.outputs.items():
-            if run.slots.get(self.machine.layout.results[name]) != _Word(value):
+        for name, slot in self.machine.layout.results.items():
+            if run.slots.get(slot, _Word(ZERO)) != _Word(wanted.outputs.get(name, ZERO)):
                 raise ProgramError(f"the program does not compute its procedure's {name}")
         statuses = {(status, all_of(conditions)) for status, conditions in wanted.failures}
         if wrong := sorted(status for status, when in statuses ^ run.raised if when is not None):

@@ -59,6 +59,7 @@ class KernelCode:
         code.emit(Opcode.ADD, code.scratch, code.scratch, computed)
         code.test(Probe.ZERO, holds=False)
         code.raise_status("fault")
+        self._condition = ""
 
     def _loop(self, loop: Loop) -> None:
         code, (_, body, _) = self._code, self._algorithm.sections()

@@ -147,6 +147,8 @@ class ProgramStore:
             self._check_width(
                 code, port, is_masked=port in operation.secrets and self._settings.randomize
             )
+        if operation.result is None:
+            code.emit(Opcode.CLEAR, RESULTS["x"])
         set_size(code, whole=False)
         for index, variant in enumerate(self.compiler.variants):
             if variant.operation == operation:

@@ -99,8 +99,7 @@ module bincurve_word_sequencer #(
         FETCH: state_d = DECODE;
         DECODE: state_d = is_control ? DECIDE : SCAN;
         DECIDE: state_d = halts_o ? IDLE : FETCH;
-        SCAN: state_d = scan_ends_i ? FETCH : SCAN;
-        default: state_d = IDLE;
+        default: state_d = scan_ends_i ? FETCH : running_o ? SCAN : IDLE;
       endcase
     end
   end
