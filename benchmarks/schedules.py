@@ -10,7 +10,7 @@ from bincurve.algorithms.ladder import ladder
 from bincurve.backends.register_file import machines
 from bincurve.backends.register_file.layout import LoopLayout
 from bincurve.backends.register_file.loop import LoopSearch, Round
-from bincurve.backends.register_file.plan import Plan
+from bincurve.backends.register_file.plan import StoragePlan
 from bincurve.backends.scheduled import multipliers
 from bincurve.backends.scheduled.core import assemble
 from bincurve.backends.scheduled.entry import Entry
@@ -32,7 +32,7 @@ def _without_overlap(spec: Spec, *, pipelined: bool, one_at_a_time: bool) -> Spe
     cost = powers.link_cost((1,), unit.latency)
     algorithm = ladder(Context(request.domains[0], cost, one_addend=True))
     machine = machines.staged(unit, 16, ports=2, few_words=False)
-    search = LoopSearch(Plan(algorithm, machine))
+    search = LoopSearch(StoragePlan(algorithm, machine))
     router = search._router(_NO_OVERLAP, search.plan.stored)
     roots = sorted(search.roots, key=lambda root: _ORDER.index(str(root)))
     for root in roots:

@@ -107,8 +107,10 @@ def test_the_word_serial_multiplier_is_never_idle_in_the_ladder(curve, per_bit, 
     for line in waves.split("$enddefinitions")[1].split():
         if line.startswith("#") and line[1:].isdigit():
             cycle = int(line[1:]) // 10
-        stops += [cycle] * (line == f"0{busy}")
-        advances += [cycle] * (line == f"1{advance}")
+        if line == f"0{busy}":
+            stops.append(cycle)
+        if line == f"1{advance}":
+            advances.append(cycle)
     advances = advances[-163:]
     assert advances == list(range(advances[0], advances[0] + 163 * per_bit, per_bit))
     assert stops

@@ -102,9 +102,13 @@ class Serial:
         if settings.randomize:
             words += 1
         interval = min(unit.interval for unit in units)
-        is_slow = interval >= _SINGLE_PORT_INTERVAL
-        port_counts = ((2,) if few_words else (1,)) if is_slow else (2, 3)
-        is_compact = self.compact and port_counts == (1,)
+        if interval < _SINGLE_PORT_INTERVAL:
+            port_counts = [2, 3]
+        elif few_words:
+            port_counts = [2]
+        else:
+            port_counts = [1]
+        is_compact = self.compact and port_counts == [1]
 
         choices = []
         for domain, unit in zip(request.domains, units, strict=True):
