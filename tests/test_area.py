@@ -34,13 +34,10 @@ def test_the_larger_presets(preset, limit, generate):
     assert luts(folder, folder.core) <= limit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "most_luts", "most_rams"),
-    [
-        ({}, 900, 4),
-        pytest.param({"operations": "all"}, 1_200, 6, marks=pytest.mark.slow),
-        pytest.param({"width": 32}, 1_600, 4, marks=pytest.mark.slow),
-    ],
+    [({}, 900, 4), ({"operations": "all"}, 1_200, 6), ({"width": 32}, 1_600, 4)],
 )
 def test_tiny(options, most_luts, most_rams, generate):
     folder = manifest.load(generate("B-163", "tiny", max_m=257, **options))

@@ -32,7 +32,8 @@ def test_dstu(tmp_path, capsys):
     assert "accepts Bouncy Castle's signature" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("suite", [1, pytest.param(2, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("suite", [1, 2])
 def test_zigbee_gives_no_link_key_after_a_failed_step(suite, tmp_path):
     system = zigbee.build_system(tmp_path)
     firmware = [

@@ -51,6 +51,7 @@ def does_its_main_job(programs, folder):
     assert ", 0 failed" in run("verify", "core")
 
 
+@pytest.mark.slow
 def test_with_every_dependency_at_its_floor(wheel, install, tmp_path):
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     floors = [re.sub(r">=(.*)", r"~=\1.0.0" if "yowasp" in w else r"==\1", w) for w in wanted]

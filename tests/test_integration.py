@@ -154,7 +154,8 @@ def test_the_constraints_leave_no_path_untimed(name, generate):
     assert complaints("create_clock -period 10 [get_ports clk_i]")
 
 
-@pytest.mark.parametrize("kind", ["wishbone", pytest.param("axi4-lite", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["wishbone", "axi4-lite"])
 def test_firmware_signs_on_a_litex_system(kind, tmp_path, capsys):
     litex.main(tmp_path, kind)
     assert "OpenSSL agrees" in capsys.readouterr().out

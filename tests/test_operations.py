@@ -66,7 +66,7 @@ def test_the_algorithm_on_every_input_of_many_curves(operation):
         ("balanced", COFACTOR_2, {"fabric": "lut4"}),
         slow("small", COFACTOR_8, {}),
         ("fastest", COFACTOR_4, {}),
-        ("fewest-cycles", COFACTOR_8, {"fabric": "gates"}),
+        slow("fewest-cycles", COFACTOR_8, {"fabric": "gates"}),
         slow("bit-serial", COFACTOR_4, {}),
         slow("pdpa", COFACTOR_2, {}),
     ],

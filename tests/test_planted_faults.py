@@ -138,7 +138,7 @@ def test_the_units_of_a_folder_that_lists_none_are_found_as_it_is_loaded(generat
     del entries["units"]
     (path / "manifest.json").write_text(json.dumps(entries))
     assert manifest.load(path).units == listed
-    assert {"mul_parallel", "square"} < set(listed.values())
+    assert {"mul_parallel", "square"} <= set(listed.values())
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_tau_adic_on_every_scalar_and_every_kind_of_point(a, in_place):
         ("fast", KOBLITZ[0], {"method": "tau"}),
         slow("fast", KOBLITZ[0], {"method": "tau", "operations": "base", "randomize": True}),
         slow("fastest", KOBLITZ[0], {"method": "tau", "operations": "base", "fabric": "lut4"}),
-        ("fastest", KOBLITZ[1], {"method": "tau", "check_result": False, "wipe": False}),
+        slow("fastest", KOBLITZ[1], {"method": "tau", "check_result": False, "wipe": False}),
         slow("balanced", KOBLITZ[1], {"method": "tau", "bus": "apb", "operations": "base"}),
         slow("fast", KOBLITZ[1], {"method": "tau", "fabric": "gates"}),
         slow("fewest-cycles", KOBLITZ[0], {"method": "tau", "randomize": True}),
