@@ -132,22 +132,6 @@ recover:
 .endif
         MUL   u, x, pz
         XOR   u, u, px      ; zero if kP has the x of P
-.if check_result
-; Its y then depends only on whether (k + 1)P is infinity. So a finite one must be 2P.
-        XOR   c, c, x
-        ROTL  c, c
-        ROTL  c, c
-        MUL   c, c, qz
-        MUL   w, x, qx
-        MUL   w, w, x
-        XOR   c, c, w
-        XOR   w, w, w
-        TFR   u, u
-        SELC  c, c, w
-        TFR   qz, qz
-        SELC  c, w, c
-        STAT  fault, nonzero
-.endif
         MUL   w, x, qz
         XOR   qx, qx, w     ; zero if (k + 1)P = P
         MUL   xd, u, qx
@@ -190,6 +174,25 @@ recover:
         XOR   t, t, w
         TFR   pz, pz
         SELC  t, pz, t
+        STAT  fault, nonzero
+
+; If kP has the x of P, its y depended only on whether (k + 1)P is infinity. So a finite one must be
+; 2P. This comes after that choice, so that it also sees a qz that was damaged while it waited.
+        XOR   c, c, x
+        ROTL  c, c
+        ROTL  c, c
+        MUL   c, c, qz      ; (x^4 + b) Z
+        MUL   w, x, qz
+        XOR   w, w, qx      ; X again
+        MUL   w, w, x
+        MUL   w, w, x
+        XOR   c, c, w       ; zero if (k + 1)P is 2P
+        XOR   w, w, w
+        MUL   t, x, pz
+        XOR   t, t, px      ; zero if kP has the x of P
+        SELC  c, c, w
+        TFR   qz, qz
+        SELC  c, w, c
         STAT  fault, nonzero
 .endif
         OUT   u, xd
