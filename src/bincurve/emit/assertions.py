@@ -2,24 +2,42 @@
 
 from bincurve.emit.spec import Spec
 from bincurve.hdl import verilog
-from bincurve.interface.buses import BUSES
+from bincurve.interface.buses import BUSES, Bus
 from bincurve.interface.ports import ACCEPT_WITHIN, IDLE_WITHIN
 
 _CONTROLS = ("clk_i", "rst_i", "in_valid_i", "in_ready_o", "out_valid_o", "out_ready_i", "status_o")
 
 
-def assertions(spec: Spec) -> str:
+def _of_the_core(spec: Spec) -> str:
     ports = [port for port in spec.core.ports if not port.name.startswith("program_")]
     data = [port for port in ports if port.name not in _CONTROLS]
     return verilog.render(
         __package__,
-        "assertions.sv",
-        spec=spec,
+        "assertions/core.sv",
         name=spec.name,
-        bus=BUSES[spec.bus] if spec.bus else None,
         core_ports=ports,
         operands=[port.name for port in data if port.direction == "input"],
         results=[port.name for port in data if port.direction == "output"],
         idle_within=IDLE_WITHIN,
         accept_within=ACCEPT_WITHIN,
+        longest=spec.core.longest,
     )
+
+
+def _of_the_top(spec: Spec, bus: Bus) -> str:
+    values = {"name": spec.name, "bus": bus, "wait_states": spec.core.wait_states}
+    return verilog.render(__package__, "assertions/top.sv", **values)
+
+
+def assertions(spec: Spec) -> str:
+    modules = {}
+    if spec.interface.has_wide_ports:
+        modules["the core's handshakes"] = _of_the_core(spec)
+    if spec.bus:
+        modules["the bus"] = _of_the_top(spec, BUSES[spec.bus])
+    heading = (
+        f"// The rules of {' and of '.join(modules)}.\n"
+        "// Compile this file after the RTL, and it binds itself to every instance.\n"
+        "// A rule named caller_ is for the logic around the core to keep.\n"
+    )
+    return heading + "".join(modules.values())
