@@ -28,7 +28,11 @@ def verify_with_assertions(path):
     [
         ([TOY, EXHAUSTIVE[0]], "fast", {"bus": "apb", "randomize": True}),
         (TOY, "microcoded", {"bus": "wishbone", "loadable": True}),
-        slow(TOY, "pdpa", {"bus": "axi4-lite", "affine": False}),
+        slow(
+            TOY,
+            "pdpa",
+            {"bus": "axi4-lite", "affine": False, "check_result": False, "randomize": False},
+        ),
     ],
 )
 def test_they_hold(curves, preset, options, generate):

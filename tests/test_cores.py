@@ -23,6 +23,7 @@ from support import (
 )
 
 import bincurve
+from bincurve.algebra import orders
 from bincurve.algebra.affine import Group
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.catalogue.options import FABRICS
@@ -231,6 +232,9 @@ def test_the_largest_field_with_high_middle_terms(generate):
     poly = (1024, 1023, 1018, 1005, 0)
     group = Group(PolynomialField(poly), 0, 1)
     gx, gy = group.random_point(Random(1))
-    curve = bincurve.Curve(poly=poly, a=0, b=1, gx=gx, gy=gy, n=2**1024 + 1 - trace, h=1)
+    count = n = 2**1024 + 1 - trace
+    while factor := orders.needless_factor(group, (gx, gy), n):
+        n //= factor
+    curve = bincurve.Curve(poly=poly, a=0, b=1, gx=gx, gy=gy, n=n, h=count // n)
     result = bincurve.simulate(generate(curve, "word-serial", digit=16)).multiply(0x5A3)
     assert (result.x, result.y) == group.multiply(0x5A3, (gx, gy))

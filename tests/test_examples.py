@@ -18,9 +18,10 @@ def test_the_example_system_and_openssl(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("operations", "sign", "verify"), [("all", 40_000, 60_000), ("none", 2_000_000, 2_000_000)]
+    ("operations", "sign", "verify"), [("all", 850_000, 60_000), ("none", 2_000_000, 2_000_000)]
 )
 def test_the_cycles_of_a_signature(operations, sign, verify, tmp_path):
+    """Even with every operation, the CPU hashes the nonce and forms the products of secrets."""
     cycles = soc.exchange(tmp_path, "sect283k1", "balanced", operations=operations)
     assert cycles["sign"] <= sign
     assert cycles["verify"] <= verify

@@ -8,7 +8,9 @@ from xml.etree import ElementTree
 
 import pytest
 from litex.build.generic_platform import GenericPlatform
+from litex.soc.integration.soc import SoCBusHandler
 from litex.soc.integration.soc_core import SoCCore
+from litex.soc.interconnect import wishbone
 from migen import ClockDomain
 from support import EXHAUSTIVE, TOY, prime_order_curve, slow, tool
 from systemrdl import RDLCompiler
@@ -162,8 +164,17 @@ def test_firmware_signs_on_a_litex_system(kind, tmp_path, capsys):
 
 
 @pytest.mark.slow
-def test_firmware_signs_through_a_64_bit_interconnect(tmp_path, capsys):
+def test_firmware_signs_through_a_64_bit_interconnect(tmp_path, capsys, monkeypatch):
     """Its converter reads both words of a pair, so `init` reads the holes beside its registers."""
+    add_master = SoCBusHandler.add_master
+
+    # LiteX widens only a bus that counts in words, and PicoRV32's counts in bytes.
+    def add_master_in_words(handler, name, master):
+        in_words = wishbone.Interface(data_width=32, address_width=32, addressing="word")
+        handler.comb += [*master.connect(in_words, omit={"adr"}), in_words.adr.eq(master.adr[2:])]
+        add_master(handler, name, in_words)
+
+    monkeypatch.setattr(SoCBusHandler, "add_master", add_master_in_words)
     litex.main(tmp_path, "axi4-lite", bus_standard="axi-lite", bus_data_width=64)
     assert "OpenSSL agrees" in capsys.readouterr().out
 

@@ -12,6 +12,7 @@ from bincurve.algebra.basis import NORMAL, in_basis
 from bincurve.catalogue.options import FABRICS, OPTIONS, PROTECTIONS
 from bincurve.catalogue.presets import PRESETS
 from bincurve.interface.buses import BUSES
+from bincurve.machine.parts import Multiplier
 
 DRAWS = int(os.environ.get("DRAWS", 5))
 
@@ -119,6 +120,12 @@ def test_the_first_residue_after_power_up_with_no_wipe(generate):
     curve = prime_order_curve((8, 5, 3, 1, 0), 5, 178)
     options = {"stages": 2, "wipe": False, "operations": "all", "fabric": "gates"}
     assert_verifies(generate(curve, "fewest-cycles", bus="wishbone", **options))
+
+
+def test_a_multiplier_that_no_operation_uses_is_left_out():
+    curve = prime_order_curve((8, 5, 3, 1, 0), 5, 178)
+    design = bincurve.Design(curve, "fewest-cycles", stages=2, operations="all", fabric="gates")
+    assert len(design._spec.core.plan.machine.of_kind(Multiplier)) == 5
 
 
 def test_many_more_designs_build():

@@ -27,8 +27,6 @@ PINS = {"clk_i": 1, "rst_i": 1, "console_o": 8, "console_valid_o": 1, "halted_o"
 
 def build_system(folder: Path, firmware: bytes, **interconnect: object) -> tuple[SoCCore, Driver]:
     platform = GenericPlatform("", [(name, 0, Pins(width)) for name, width in PINS.items()])
-    image = firmware.ljust(system.RAM_BYTES, b"\0")
-    words = [int.from_bytes(image[at : at + 4], "little") for at in range(0, len(image), 4)]
     soc = SoCCore(
         platform,
         clk_freq=50_000_000,
@@ -39,6 +37,8 @@ def build_system(folder: Path, firmware: bytes, **interconnect: object) -> tuple
         with_timer=False,
         **interconnect,
     )
+    image, size = firmware.ljust(system.RAM_BYTES, b"\0"), soc.bus.data_width // 8
+    words = [int.from_bytes(image[at : at + size], "little") for at in range(0, len(image), size)]
     soc.add_ram("program", 0, system.RAM_BYTES, contents=words)
     driver = add_core(soc, folder / "core")
     _add_pins(soc)

@@ -57,7 +57,10 @@ def _schedule(
     Search(circuit, [need for wiring in wirings for need in wiring.needs], random).run()
 
     netlist = _Netlist(circuit)
-    programs = [_Programmer(netlist, wiring).program() for wiring in wirings]
+    # A multiplier that no operation uses is pruned later, so no program may name it.
+    products = [need for wiring in wirings for need in wiring.needs if isinstance(need, Product)]
+    in_use = {netlist.names[product.multiplier] for product in products}
+    programs = [_Programmer(netlist, wiring, in_use).program() for wiring in wirings]
     outputs = {port: part.node.name for port, part in wirings[0].outputs.items()}
     blocks = dict(sorted(netlist.blocks.items()))
     return Machine(netlist.nodes, outputs, blocks=blocks, formulas=netlist.formulas), programs
@@ -93,7 +96,7 @@ class _Netlist:
 
 
 class _Programmer:
-    def __init__(self, netlist: _Netlist, wiring: Wiring) -> None:
+    def __init__(self, netlist: _Netlist, wiring: Wiring, multipliers: set[str]) -> None:
         self._netlist, self._wiring = netlist, wiring
         self._timing, self._timeline = wiring.timing, wiring.timeline
         self._value_names = signal_names(wiring.algorithm)
@@ -104,7 +107,7 @@ class _Programmer:
         for need in sorted(wiring.needs, key=self._round_first):
             self._meet(need)
         if self._timing.parks_multipliers:
-            self._park_idle_multipliers()
+            self._park_idle(multipliers)
 
     def program(self) -> Program:
         timing, timeline, loop = self._timing, self._timeline, self._wiring.algorithm.loop
@@ -118,9 +121,9 @@ class _Programmer:
         prologue = (*fold(timeline.steps(0, timing.start)), first, *steps[1:])
         return Program(prologue, tuple(steps), fold(timeline.steps(timing.end)), loop.rounds)
 
-    def _park_idle_multipliers(self) -> None:
+    def _park_idle(self, multipliers: set[str]) -> None:
         netlist, timing, timeline = self._netlist, self._timing, self._timeline
-        for multiplier in [n for n in netlist.nodes.values() if isinstance(n, parts.Multiplier)]:
+        for multiplier in [node for name, node in netlist.nodes.items() if name in multipliers]:
             cycles = range(timing.start, timing.release + 1)
             idle = [cycle for cycle in cycles if not timeline.is_set(cycle, multiplier.name)]
             # One zero clears the products, but each operand's own register needs its own.
