@@ -67,6 +67,18 @@ def test_the_whole_testbench_under_debians_icarus(preset, old_icarus, generate):
     assert "PASS" in simulated(old_icarus, path, "-f", "files.f", seconds=60)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [("fast", {"method": "tau"}), ("balanced", {}), ("fastest", {}), ("tiny", {})],
+    ids=str,
+)
+def test_every_operation_under_debians_icarus(preset, options, old_icarus, generate):
+    """It hangs only when the unit with two chained `always_comb` blocks starts to work."""
+    path = generate(prime_order_curve((5, 2, 0), 1, 1), preset, operations="all", **options)
+    assert "PASS" in simulated(old_icarus, path, "-f", "files.f", seconds=300)
+
+
 @pytest.mark.parametrize("preset", ["hpecc", "bit-serial"])
 def test_arithmetic_mod_n_needs_no_wipe_to_leave_x(preset, generate):
     path = generate(PRIME_ORDER, preset, operations="scalar-divide,scalar-mac")

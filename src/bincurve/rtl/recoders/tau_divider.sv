@@ -63,7 +63,8 @@ module bincurve_tau_divider #(
         );
 
         // A table of constants, so that it takes one level of LUTs and no adder.
-        always_comb begin
+        // Not `always_comb`: Icarus 11 hangs where one of those feeds another in the same module.
+        always @* begin
           {more_u, more_v} = '0;
           for (logic [STEPS:0] i = 1; !i[STEPS]; i++) begin
             if (from_above_q == i[STEPS-1:0]) {more_u, more_v} = worth(i[STEPS-1:0]);
