@@ -18,7 +18,8 @@ def statuses(path):
 
 @pytest.mark.parametrize("preset", [name if name in QUICK else slow(name) for name in PRESETS])
 def test_every_preset(preset, generate):
-    assert statuses(generate(TOY, preset, bus="apb")) == {"proved"}
+    options = {"randomize": False} if preset == "pdpa" else {}  # it has no random coordinates
+    assert statuses(generate(TOY, preset, bus="apb", **options)) == {"proved"}
 
 
 @pytest.mark.parametrize(
