@@ -50,12 +50,12 @@ bincurve.Design("sect113r1").write({str(path)!r})"""
     assert [p.name for p in path.parent.iterdir()] == [path.name]
 
 
-@pytest.mark.parametrize("force", [False, True])
+@pytest.mark.parametrize("forces", [(False, False), (True, True), (False, True)], ids=str)
 @pytest.mark.parametrize("names", [("one", "one"), ("one", "other")], ids=str)
-def test_two_writes_at_once_leave_whole_folders(names, force, tmp_path):
+def test_two_writes_at_once_leave_whole_folders(names, forces, tmp_path):
     contents = [folder.contents(specify([TOY], preset, {})) for preset in ("hpecc", "microcoded")]
 
-    def write_often(name, files):
+    def write_often(name, files, force):
         for _ in range(40):
             write_folder(tmp_path / name, files, force=force)
             if names[0] != names[1]:
@@ -63,7 +63,7 @@ def test_two_writes_at_once_leave_whole_folders(names, force, tmp_path):
 
     # Rewriting only ever replaces an untouched folder, so one mixed result would stop the next run.
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(write_often, names, contents))
+        list(pool.map(write_often, names, contents, forces))
     assert {path.name for path in tmp_path.iterdir()} == set(names)
     assert all(folder_state.inspect(path).is_untouched for path in tmp_path.iterdir())
 

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from bincurve.errors import BadInput
@@ -33,8 +33,7 @@ def write_folder(
         spared = [name for name in input_names if name not in files]
         # One rename is the surest, but it would take the folder from under a shell that is in it.
         in_use = Path.cwd().is_relative_to(target) or target.is_mount()
-        in_place = target.exists() and (in_use or force or bool(spared))
-        with _work_folder(target if in_place else target.parent, target.name) as work:
+        with _turn(target, keeps_folder=in_use or force or bool(spared)) as (work, in_place):
             state = folder_state.inspect(target) if target.exists() else State([], [], [])
             if not (state.is_untouched or force):
                 raise BadInput(_why_not(path, state))
@@ -72,6 +71,25 @@ def _refuse_to_overwrite(
 
 
 @contextmanager
+def _turn(target: Path, *, keeps_folder: bool) -> Iterator[tuple[Path, bool]]:
+    """Gives a work folder, and whether the target's files are to be replaced one by one.
+
+    A run that keeps the folder works inside it, since its parent may be read-only. A run that
+    replaces the folder works beside it, and so must wait for its turn inside it as well.
+    """
+    with ExitStack() as turns:
+        in_place = keeps_folder and target.exists()
+        if not in_place:
+            work = turns.enter_context(_work_folder(target.parent, target.name))
+            in_place = keeps_folder and target.exists()  # the run before may have made it
+        if in_place:
+            work = turns.enter_context(_work_folder(target, target.name))
+        elif target.exists():
+            turns.enter_context(_work_folder(target, target.name))
+        yield work, in_place
+
+
+@contextmanager
 def _work_folder(parent: Path, target_name: str) -> Iterator[Path]:
     """Runs for one target take turns, since only one of them can make this folder.
 
@@ -81,7 +99,8 @@ def _work_folder(parent: Path, target_name: str) -> Iterator[Path]:
     turn = parent / (WORK_PREFIX + hashlib.sha256(os.fsencode(target_name)).hexdigest()[:16])
     waiting_since = time.monotonic()
     while True:
-        with suppress(FileExistsError):
+        # The parent is missing for a moment while another run replaces it.
+        with suppress(FileExistsError, FileNotFoundError):
             turn.mkdir()
             break
         if time.monotonic() - waiting_since > _SECONDS_TO_ABANDON:
@@ -91,9 +110,11 @@ def _work_folder(parent: Path, target_name: str) -> Iterator[Path]:
     try:
         yield work
     finally:
-        shutil.rmtree(work, ignore_errors=True)
-        with suppress(OSError):
-            turn.rmdir()
+        # If the work folder is gone, the turn went with it, and one of that name is another run's.
+        if work.exists():
+            shutil.rmtree(work, ignore_errors=True)
+            with suppress(OSError):
+                turn.rmdir()
 
 
 def _fill(folder: Path, files: Mapping[str, bytes]) -> None:
