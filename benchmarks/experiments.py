@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import bincurve
-from benchmarks import faults, mutants, schedules
+from benchmarks import faults, mutants, schedules, software
 from benchmarks.jobs import Job
 from bincurve.backends.processor.model import Model
 from bincurve.emit import folder
@@ -114,7 +114,7 @@ def system_calls(job: Job) -> Figures:
 def machine(job: Job) -> Figures:
     return {
         "rows": command_times(),
-        "openssl": openssl_microseconds(),
+        "openssl": 1e6 / software.openssl_rate("ecdhb163"),
         "cpu": processor_name(),
         "cores": os.cpu_count(),
     }
@@ -147,12 +147,6 @@ def command_times() -> list[Row]:
             ),
             timed("`prove`, B-163 `bit-serial`", "prove b"),
         ]
-
-
-def openssl_microseconds() -> float:
-    command = ["openssl", "speed", "-seconds", "1", "ecdhb163"]
-    text = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    return 1e6 / float(text.split()[-1])
 
 
 def processor_name() -> str:

@@ -19,7 +19,7 @@ from bincurve.interface import registers as regmap
 from bincurve.interface.calls import Returned
 from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.interface.ports import INFINITY, OK
-from bincurve.simulation import bus, cases, driver
+from bincurve.simulation import bus, cases, driver, streams
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.host import Host
 from bincurve.simulation.requests import Reply, decode, patience
@@ -79,14 +79,55 @@ def _outcome(case: cases.Case, reply: Reply) -> str:
 
 def on_operation(folder: Folder, runs: int, operation: Operation = MULTIPLY) -> Campaign:
     """From the cycle in which the request is first seen to that in which the result is offered."""
-    return (_at_ports if folder.interface.has_wide_ports else _over_the_bus)(
-        folder, runs, operation
-    )
+    if folder.interface.has_streams:
+        return on_streams(folder, runs, [operation])
+    campaign = _at_ports if folder.interface.has_wide_ports else _over_the_bus
+    return campaign(folder, runs, operation)
+
+
+def on_streams(
+    folder: Folder,
+    runs: int,
+    operations: Sequence[Operation],
+    is_hit: Callable[[Victim], bool] = lambda _: True,
+) -> Campaign:
+    """Every thread has a job, and a run counts as the worst that befalls any of them."""
+    (on,), random = folder.curves, Random(1)
+    sources = [_requests(on, operation, random) for operation in operations]
+    tallies, threads = {kind: Tally() for kind in KINDS}, folder.interface.threads
+    # The jobs start one after the other, and their answers leave so.
+    cycles = max(on.latencies[operation] for operation in operations) + 64 * threads
+    with tempfile.TemporaryDirectory() as scratch:
+        faulty, victims = injection.faulty_streams(folder, Path(scratch))
+        victims = list(filter(is_hit, victims))
+        with streams.connected(faulty, more_inputs=injection.STREAM_ORDER_PORTS) as top:
+            for kind, tally in tallies.items():
+                for _ in range(runs):
+                    fault = injection.draw(kind, victims, cycles, random)
+                    planned = [random.choice(sources)() for _ in range(threads)]
+                    tally.add(fault, run_with_fault(top, planned, fault))
+    return tallies
+
+
+def run_with_fault(top: streams.Streams, planned: Sequence[cases.Case], fault: Fault) -> str:
+    for port, value in (*fault.port_values().items(), ("fault_order_i", 1)):
+        top.hold(port, value)
+    top.wait(1)
+    top.hold("fault_order_i", 0)
+    replies = top.run([case.request for case in planned])
+    # An answer of the wrong length is the core's way to withdraw one that it has begun.
+    outcomes = [
+        FLAGGED if "words with status 0" in (reply.problem or "") else _outcome(case, reply)
+        for case, reply in zip(planned, replies, strict=True)
+    ]
+    top.reset()
+    top.settle()
+    return max(outcomes, key=OUTCOMES.index)
 
 
 @contextmanager
 def faulty_ports(folder: Folder) -> Iterator[tuple[Callable[[Sequence[Run]], Tally], list[Victim]]]:
-    """A function that makes runs on a core with ports, and the registers that it ca fault."""
+    """A function that makes runs on a core with ports, and the registers that it can fault."""
     with tempfile.TemporaryDirectory() as scratch:
         faulty, victims = injection.faulty_core(folder, Path(scratch))
 

@@ -16,6 +16,7 @@ WHOLE = 0xFFFF  # in place of a bit's number
 # A top takes its orders from writes to these addresses, which the register map does not use.
 _WHERE_ADDRESS, _WHEN_ADDRESS = 0x0F0, 0x0F4
 _ORDER_PORTS = {"fault_where_i": 32, "fault_when_i": 32}
+STREAM_ORDER_PORTS = {**_ORDER_PORTS, "fault_order_i": 1}
 
 
 class Victim(NamedTuple):
@@ -149,6 +150,21 @@ def faulty_top(folder: Folder, scratch: Path) -> tuple[Folder, list[Victim]]:
   wire orders_where = access && write && address == {_WHERE_ADDRESS};
   wire orders_when = access && write && address == {_WHEN_ADDRESS};
   wire [31:0] where = write_data, when = write_data;
+"""
+    (scratch / "faulty.sv").write_text(_with_faults(text, victims, orders))
+    return replace(folder, path=scratch, sources=("faulty.sv",), top="flat"), victims
+
+
+def faulty_streams(folder: Folder, scratch: Path) -> tuple[Folder, list[Victim]]:
+    """The top gains STREAM_ORDER_PORTS. The cycles count from the last in which it is ordered."""
+    text = _flattened(folder, folder.top)
+    victims = _victims(text)
+    text = text.replace("module flat(", f"module flat({', '.join(STREAM_ORDER_PORTS)}, ")
+    orders = """
+  input fault_order_i;
+  input [31:0] fault_where_i, fault_when_i;
+  wire orders_where = fault_order_i, orders_when = fault_order_i;
+  wire [31:0] where = fault_where_i, when = fault_when_i;
 """
     (scratch / "faulty.sv").write_text(_with_faults(text, victims, orders))
     return replace(folder, path=scratch, sources=("faulty.sv",), top="flat"), victims

@@ -52,7 +52,11 @@ public class BouncyCastle {
         return made[0].toString(16) + " " + made[1].toString(16);
       case "ecdsa_verify":
       case "dstu_verify": // curve, key, digest, r, s
-        scheme.init(false, publicKey(curve, words[2]));
+        try {
+          scheme.init(false, publicKey(curve, words[2]));
+        } catch (IllegalArgumentException invalidKey) {
+          return false;
+        }
         return scheme.verifySignature(Hex.decode(words[3]), number(words[4]), number(words[5]));
       case "dstu_compress": // curve, point; gives big-endian octets
         return Hex.toHexString(DSTU4145PointEncoder.encodePoint(publicKey(curve, words[2]).getQ()));

@@ -77,7 +77,9 @@ def specify(
     chosen = presets.preset(preset)
     if chosen.loads_curves:
         bus = bus or DEFAULT_BUS
-    if bus and name.lower() in _NEEDED_HEADERS:
+    if bus and chosen.has_streams:
+        raise BadInput(f"the preset {chosen.name} has two AXI4-Stream ports, and takes no bus")
+    if (bus or chosen.has_streams) and name.lower() in _NEEDED_HEADERS:
         raise BadInput(f"the driver's {name}.h would hide the C library's; choose another name")
     # A core on a bus comes with a driver that signs, so only the user can turn a protection off.
     protected = dict.fromkeys(PROTECTIONS, True) if bus else {}

@@ -15,7 +15,7 @@ from bincurve.errors import Unsupported
 from bincurve.ir.algorithm import Algorithm, Loop, Table
 from bincurve.ir.recoders import Comb
 
-_MOST_TABLES = 8
+MOST_TABLES = 8
 _ADDITION, _DOUBLING = 7, 5  # products
 
 
@@ -52,9 +52,10 @@ def _points(comb: Comb, domain: Domain) -> Iterator[Point | None]:
 def _table(context: Context, law: Law) -> tuple[Comb, Table]:
     """On a very small curve an entry may be infinity, which has no x; then the next shape."""
     domain = context.domain
-    # A loop's every addition needs multiplexer inputs of its own.
-    most_tables = _MOST_TABLES if context.unrolls else 2
+    most_tables = MOST_TABLES if context.unrolls else context.most_tables
     for comb in _shapes(domain.m, context.table_points, most_tables):
+        if context.most_key_bits and comb.count * comb.teeth > context.most_key_bits:
+            continue
         points = list(_points(comb, domain))
         if None not in points:
             rows = tuple((point[0], law.s_of(point)) for point in points if point)
@@ -95,7 +96,8 @@ def _columns_in_place(
     return additions(p, [picked(graph, digit, affine=True) for digit in last_digits]), loop
 
 
-def fixed_base(context: Context) -> Algorithm:
+def multiple_of_base(context: Context) -> tuple[Law, XZST, Loop | None, Table]:
+    """kG in the law's coordinates, with the loop and the table that lead to it."""
     domain, graph = context.domain, context.new_graph()
     if context.parametric:
         raise Unsupported("its table is built for one curve")
@@ -114,4 +116,9 @@ def fixed_base(context: Context) -> Algorithm:
         start = law.scaled(start, graph.input("entropy"))
 
     end, loop = (_columns_in_place if in_place else _columns)(context, law, comb, start)
-    return Algorithm(graph, *law.finish(end), loop, table=table)
+    return law, end, loop, table
+
+
+def fixed_base(context: Context) -> Algorithm:
+    law, end, loop, table = multiple_of_base(context)
+    return Algorithm(law.graph, *law.finish(end), loop, table=table)

@@ -29,12 +29,17 @@ class Context:
     randomize: bool = False
     method: Method = Method.LADDER
     one_addend: bool = False  # no sum in a ladder round adds two stored values
+    carries_roots: bool = (
+        False  # the ladder keeps each Z as its square root: operands square for free
+    )
     mixed_addition: bool = True  # double-and-add knows that P is affine
     affine_result: bool = True
     unrolls: bool = False  # rounds that take digits are written out, one after the other
     in_place: bool = False  # every step on a point leaves it in the loop's variables
     sums_cost_a_product: bool = False  # unless one of the terms is a product
     table_points: int = 128  # the most, for the comb
+    most_tables: int = 2  # of the comb, unless it unrolls: a datapath has inputs for each addition
+    most_key_bits: int | None = None  # that the comb may read, with the zeros above the scalar
     recoder_steps: int = 4  # of the tau-adic expansion, in each cycle
     parametric: bool = False  # the curve is loaded at run time, and `domain` is one of its kind
 

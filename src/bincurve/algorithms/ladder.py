@@ -5,6 +5,7 @@ The state is the point last doubled and the last sum. Addition is symmetric, so 
 swapped: only the doubling picks its input, by whether the key bit flipped.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from bincurve.algorithms.checks import curve_error
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.ir.algorithm import Algorithm, Cases, Loop
-from bincurve.ir.graph import KEY_FLIP, KEY_STARTED, Graph, Value
+from bincurve.ir.graph import KEY_FLIP, KEY_STARTED, Graph, Op, Value
 
 
 class XZ(NamedTuple):
@@ -102,13 +103,26 @@ def fourth_root_of_b(graph: Graph, context: Context) -> Value:
     return graph.constant(graph.field.frobenius(context.domain.group.b, -2), "c")
 
 
-def _variables(doubled: XZ, added: XZ) -> dict[str, Value]:
+def _square_root(value: Value) -> Value:
+    """Of a constant, or of what was made by squaring."""
+    graph = value.graph
+    if value.is_constant:
+        return graph.constant(graph.field.sqrt(value.number))
+    assert value.op is Op.POWER
+    return value.args[0].square(value.number - 1)
+
+
+def _variables(context: Context, doubled: XZ, added: XZ) -> dict[str, Value]:
+    if context.carries_roots:
+        doubled, added = (XZ(point.x, _square_root(point.z)) for point in (doubled, added))
     return {"Xd": doubled.x, "Zd": doubled.z, "Xa": added.x, "Za": added.z}
 
 
-def _carried(graph: Graph) -> tuple[XZ, XZ]:
-    """The point last doubled and the last sum, as a round begins."""
-    doubled, added = (XZ(graph.carried("X" + n), graph.carried("Z" + n)) for n in "da")
+def _points(context: Context, variable: Callable[[str], Value]) -> tuple[XZ, XZ]:
+    """The point last doubled and the last sum, from the loop's variables."""
+    doubled, added = (XZ(variable("X" + n), variable("Z" + n)) for n in "da")
+    if context.carries_roots:
+        return XZ(doubled.x, doubled.z.square()), XZ(added.x, added.z.square())
     return doubled, added
 
 
@@ -117,13 +131,13 @@ def rounds(context: Context, x: Value, scale: Value, constant_key: int | None = 
     graph, one_addend = x.graph, context.one_addend
     root = fourth_root_of_b(graph, context)
     with graph.routine("ladder"):
-        doubled, added = _carried(graph)
+        doubled, added = _points(context, graph.carried)
         new_sum = differential_add(doubled, added, x, one_addend=one_addend)
         new_double = double(either(doubled, added, ""), root, one_addend=one_addend)
     return Loop(
         graph.field.m,
-        initial=_variables(XZ(scale, graph.zero), XZ(x * scale, scale)),
-        updates=_variables(new_double, new_sum),
+        initial=_variables(context, XZ(scale, graph.zero), XZ(x * scale, scale)),
+        updates=_variables(context, new_double, new_sum),
         constant_key=constant_key,
     )
 
@@ -141,7 +155,7 @@ def _rounds_with_offset(context: Context, x: Value, scale: Value) -> Loop:
     with graph.routine("first doubling"):
         root = fourth_root_of_b(graph, context)
         twice_p = double(p, root, one_addend=context.one_addend, suffix="2p")
-    return replace(loop, initial=_variables(p, twice_p), key_offset=offset, rounds=m + 1)
+    return replace(loop, initial=_variables(context, p, twice_p), key_offset=offset, rounds=m + 1)
 
 
 def _rounds_with_decoy(context: Context, x: Value, scale: Value) -> Loop:
@@ -152,7 +166,7 @@ def _rounds_with_decoy(context: Context, x: Value, scale: Value) -> Loop:
     """
     graph = x.graph
     with graph.routine("ladder"):
-        doubled, added = _carried(graph)
+        doubled, added = _points(context, graph.carried)
         new_double = double(
             either(doubled, added, ""), fourth_root_of_b(graph, context), one_addend=False
         )
@@ -163,7 +177,8 @@ def _rounds_with_decoy(context: Context, x: Value, scale: Value) -> Loop:
         new_sum = XZ(graph.choose(KEY_STARTED, x_of_sum, x_of_p).named("Xa'"), z)
     p = XZ(x * scale, scale)
     decoy = XZ(p.z, p.x)
-    return Loop(graph.field.m, _variables(decoy, p), _variables(new_double, new_sum))
+    initial, updates = _variables(context, decoy, p), _variables(context, new_double, new_sum)
+    return Loop(graph.field.m, initial, updates)
 
 
 def _masked_rounds(context: Context, x: Value) -> Loop:
@@ -172,12 +187,13 @@ def _masked_rounds(context: Context, x: Value) -> Loop:
     Over leading zeros one point would be infinity, whose Z is zero however it is scaled.
     """
     without_infinity = _rounds_with_decoy if context.parametric else _rounds_with_offset
-    return replace(without_infinity(context, x, x.graph.input("entropy")), hides_key=True)
+    scale = x.graph.input("entropy").square(1 if context.carries_roots else 0)
+    return replace(without_infinity(context, x, scale), hides_key=True)
 
 
-def ends(graph: Graph, *, has_decoy: bool = False) -> tuple[XZ, XZ]:
+def ends(context: Context, graph: Graph, *, has_decoy: bool = False) -> tuple[XZ, XZ]:
     """kP and (k + 1)P, after the rounds."""
-    doubled, added = (XZ(graph.final("X" + n), graph.final("Z" + n)) for n in "da")
+    doubled, added = _points(context, graph.final)
     if has_decoy:
         # For k = 0 it is still there, and must become infinity.
         doubled = XZ(doubled.x, graph.choose(KEY_STARTED, doubled.z, graph.zero).named("Zk"))
@@ -190,7 +206,7 @@ def ladder(context: Context) -> Algorithm:
     x, y = graph.input("x"), graph.input("y")
     loop = _masked_rounds(context, x) if context.randomize else rounds(context, x, graph.one)
     with graph.routine("y recovery"):
-        p, q = ends(graph, has_decoy=context.randomize and context.parametric)
+        p, q = ends(context, graph, has_decoy=context.randomize and context.parametric)
         xk, yk = recover(p, q, x, y, context.link_cost)
     c = fourth_root_of_b(graph, context)
     root = c if context.one_addend else None

@@ -1,10 +1,10 @@
-"""The kernels of jP + kQ: two ladders that invert nothing, and one join that inverts once.
+"""The kernels of jP + kQ: two multiples that invert nothing, and one join that inverts once.
 
 Between them a point is (X : Y : Z) with x = X/Z and y = Y/Z^2 (Lopez and Dahab), and Z = 0 for
 infinity. P and Q must be in the subgroup of G, so that no x is zero.
 """
 
-from bincurve.algorithms import ladder
+from bincurve.algorithms import comb, ladder
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.ir.algorithm import Algorithm
@@ -17,13 +17,22 @@ def projective_multiple(context: Context) -> Algorithm:
     x, y = graph.input("x"), graph.input("y")
     loop = ladder.rounds(context, x, graph.one)
     with graph.routine("y recovery"):
-        multiple, following = ladder.ends(graph)
+        multiple, following = ladder.ends(context, graph)
         x_term, y_term, divisor = ladder.recovery_terms(multiple, following, x, y)
         # If (k + 1)P is infinity then kP = -P, and all three terms are zero.
         z = graph.choose("z2_zero", graph.one, divisor).named("Z")
         base_y = y + graph.choose("z2_zero", x, graph.zero)
         results = {"x": x_term + x * z, "y": y_term + base_y * z.square(), "z": z}
     return Algorithm(graph, results, {"z2_zero": following.z}, {}, loop)
+
+
+def projective_multiple_of_base(context: Context) -> Algorithm:
+    """kG, from the comb's table."""
+    law, point, loop, table = comb.multiple_of_base(context)
+    with law.graph.routine("conversion"):
+        x = (law.beta * point.x).named("X")
+        y = law.beta * point.s + x * (law.kappa * point.z + x)
+    return Algorithm(law.graph, {"x": x, "y": y, "z": point.z}, {}, {}, loop, table=table)
 
 
 def x_of_sum(context: Context) -> Algorithm:

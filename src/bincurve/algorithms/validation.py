@@ -64,7 +64,7 @@ def _by_ladder(context: Context) -> Algorithm:
     graph = context.new_graph()
     x, y = graph.input("x"), graph.input("y")
     loop = ladder.rounds(context, x, graph.one, constant_key=context.domain.n)
-    product, following = ladder.ends(graph)
+    product, following = ladder.ends(context, graph)
     with graph.routine("point check"):
         on_curve = curve_error(x, y, context.domain.group).named("curve_error")
     flags = {"on_curve": on_curve, "z1_zero": product.z}

@@ -91,6 +91,7 @@ OPTIONS = {
         Option("affine", "false for a Jacobian result, with a z_o port", switch=True),
         Option("width", "bits in a word of the RAM and the multiplier", (8, 16, 32)),
         Option("max-m", "the largest field that can be loaded", range(4, MAX_DEGREE), (AUTO,)),
+        Option("engines", "barrel processors behind the same two ports", range(1, 17)),
         Option("ways", "bits that the normal-basis multiplier takes in a cycle", _UP_TO_M),
         Option("program", "the microcode", words=BUILT_IN, or_path=True),
         Option("store", "words of the program store", words=(AUTO, "512", "1024", "2048", "4096")),

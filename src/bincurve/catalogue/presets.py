@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bincurve.algebra.basis import POLYNOMIAL
 from bincurve.algorithms.context import Method
+from bincurve.backends.barrel.backend import Barrel
 from bincurve.backends.direct.backend import Direct
 from bincurve.backends.processor.backend import Processor
 from bincurve.backends.protocol import AUTO, Backend, Core, CoreRequest, Setting
@@ -42,6 +43,8 @@ class Preset:
     @property
     def optional(self) -> tuple[str, ...]:
         """Options that a folder records only if they were given."""
+        if self.has_streams:
+            return ("table",)
         if "multiplier" not in self.defaults:
             return ()
         if "digit" in self.defaults:
@@ -52,6 +55,11 @@ class Preset:
     def loads_curves(self) -> bool:
         """At run time, and so through a bus."""
         return "max-m" in self.defaults
+
+    @property
+    def has_streams(self) -> bool:
+        """In place of wide ports or a bus."""
+        return "engines" in self.defaults
 
     def configure(self, given: Mapping[str, object]) -> dict[str, Setting]:
         settings = dict(self.defaults)
@@ -126,6 +134,12 @@ _ROWS: tuple[tuple[str, str, Backend, Mapping[str, Setting]], ...] = (
         "a whole ladder round in one cycle, and matrices for the inversion",
         _ByMultipliers(Pipelined()),
         _parallel(6, "karatsuba", 0, powers=2) | _OURS,
+    ),
+    (
+        "stream",
+        "sixteen jobs at once on one deep multiplier, behind two AXI4-Stream ports",
+        Barrel(),
+        {"engines": 1, "leaf": AUTO, **_OURS},
     ),
     (
         "hpecc",

@@ -39,10 +39,16 @@ def report(
     seed: Seed = 1,
     liberty: Liberty = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
+    plain_rams: Annotated[
+        bool,
+        typer.Option(
+            "--plain-rams", help="For `stream` on ecp5: leave the RAMs' registers unused."
+        ),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Synthesise the RTL, place and route it where an open tool can, and print the figures."""
-    chosen = Target(target.lower(), device, seed, liberty, timeout)
+    chosen = Target(target.lower(), device, seed, liberty, timeout, plain_rams)
     folder = arguments.open_folder(path)
     if folder.fabric != FABRIC_FOR[chosen.name]:
         advice = f"{chosen.name} suits a core generated with --fabric {FABRIC_FOR[chosen.name]}"

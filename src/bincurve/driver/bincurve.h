@@ -14,6 +14,7 @@
 #include <stdint.h>
 
 #include "bincurve_registers.h"
+#include "bincurve_result.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -25,20 +26,6 @@ extern "C" {
 #define BINCURVE_MAX_SCALAR_BYTES (BINCURVE_M / 8 + 1)
 #define BINCURVE_MAX_SIGNATURE_BYTES (2 * BINCURVE_MAX_SCALAR_BYTES)
 #define BINCURVE_MAX_DER_BYTES (BINCURVE_MAX_SIGNATURE_BYTES + 12)
-
-typedef enum {
-  BINCURVE_OK = 0,
-  BINCURVE_INFINITY = 1,       // the result is the point at infinity
-  BINCURVE_INVALID_POINT = 2,  // badly encoded, out of range, off the curve or outside the subgroup
-  BINCURVE_FAULT = 3,          // the core detected a fault, refused an access, or was reset
-  BINCURVE_BUSY = 8,           // a multiplication was started, and its result is not yet collected
-  BINCURVE_TIMEOUT = 9,
-  BINCURVE_BAD_ARGUMENT = 10,  // as a scalar out of range, or a finish without a start
-  BINCURVE_WRONG_DEVICE = 11,
-  BINCURVE_NO_ENTROPY = 12,     // `random` has failed or is stuck, or is null where it is needed
-  BINCURVE_BAD_SIGNATURE = 13,  // wrong, out of range or badly encoded
-  BINCURVE_UNSUPPORTED = 14     // the protocol is not defined, or not sound, on this curve
-} bincurve_result;
 
 // bincurve_init fills it in. All but `base`, `curve` and `owner` may be changed afterwards.
 typedef struct {

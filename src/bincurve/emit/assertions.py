@@ -35,6 +35,9 @@ def assertions(spec: Spec) -> str:
         modules["the core's handshakes"] = _of_the_core(spec)
     if spec.bus:
         modules["the bus"] = _of_the_top(spec, BUSES[spec.bus])
+    if spec.interface.has_streams:
+        values = {"name": spec.name, "ports": spec.top_ports, "threads": spec.interface.threads}
+        modules["the two streams"] = verilog.render(__package__, "assertions/streams.sv", **values)
     heading = (
         f"// The rules of {' and of '.join(modules)}.\n"
         "// Compile this file after the RTL, and it binds itself to every instance.\n"

@@ -9,6 +9,7 @@ from bincurve.emit.waveforms import waveform
 from bincurve.hdl import verilog
 from bincurve.interface import registers as regmap
 from bincurve.interface.buses import BUSES
+from bincurve.interface.packets import LAYOUTS, words_in
 
 
 def datasheet(spec: Spec) -> str:
@@ -23,6 +24,8 @@ def datasheet(spec: Spec) -> str:
         weaknesses=weaknesses,
         waveform=waveform(spec.bus) if spec.bus else None,
         core=spec.core,
+        layouts=LAYOUTS,
+        words=words_in(spec.m),
         request=spec.request,
         summary=PRESETS[spec.request.preset].summary,
         options=[(name, spell(v), OPTIONS[name].meaning) for name, v in spec.options.items()],

@@ -8,6 +8,7 @@ from bincurve.algebra.basis import POLYNOMIAL, in_basis
 from bincurve.algebra.domain import Domain
 from bincurve.algebra.linear import LinearMap
 from bincurve.emit.spec import Spec
+from bincurve.formats import sec1
 from bincurve.formats.manifest import default_max_cycles
 
 _LIMB_BITS, _SPARE_BITS = 30, 15  # as in bincurve_private.h
@@ -30,6 +31,11 @@ class Tables:
 
     def element(self, value: int) -> str:
         return _split(value, 32, ceil(self._spec.m / 32))
+
+    def base_point(self) -> list[str]:
+        """The octets of the first curve's G."""
+        curve = self._spec.curves[0]
+        return [f"0x{octet:02x}" for octet in sec1.encode_point(curve._base_point, curve.m)]
 
     def constants(self) -> list[list[str]]:
         """By curve, the words for each window of its constants."""

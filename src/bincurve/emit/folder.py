@@ -10,7 +10,7 @@ from bincurve.algebra.basis import NORMAL, POLYNOMIAL
 from bincurve.emit.assertions import assertions
 from bincurve.emit.bus import top
 from bincurve.emit.datasheet import datasheet
-from bincurve.emit.driver import driver
+from bincurve.emit.driver import driver, packet_driver
 from bincurve.emit.integration import integration_files
 from bincurve.emit.spec import Spec
 from bincurve.emit.testbench import testbench
@@ -18,6 +18,7 @@ from bincurve.formats import basis_file, folder_state, manifest, manifest_record
 from bincurve.hdl import library, printer, verilog
 from bincurve.interface import registers as regmap
 from bincurve.interface.calls import DRIVER_REVISION
+from bincurve.interface.host import PortKind
 from bincurve.interface.operations import MULTIPLY
 
 
@@ -49,28 +50,36 @@ def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, b
             texts[path] = basis_file.render(conversion)
     if spec.bus:
         texts |= driver(spec)
-    texts |= integration_files(spec) | spec.core.files()
+    if spec.interface.has_streams:
+        texts |= packet_driver(spec)
+    texts |= integration_files(spec, sources) | spec.core.files()
     files = {path: text.encode() for path, text in texts.items()} | dict(more or {})
     sealed = folder_state.sealed(_manifest(spec, list(sources)), files)
     return files | {folder_state.FILE_NAME: sealed}
 
 
 def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
-    core, request, has_wide_ports = spec.core, spec.request, spec.interface.has_wide_ports
+    core, request, interface = spec.core, spec.request, spec.interface
+    ports = spec.top_ports if interface.has_streams else core.ports
+    operations = {
+        each: {"code": each.code, "cycles": core.cycles(each)} for each in core.operations
+    }
+    for operation, interval in interface.intervals.items():
+        operations[operation]["interval"] = interval
     return {
         "format": manifest_record.FORMAT,
         "version": VERSION,
         "name": spec.name,
-        "core": f"{spec.name}_core" if has_wide_ports else None,
+        "core": f"{spec.name}_core" if interface.has_wide_ports else None,
         "top": spec.top,
         "sources": sources,
         "m": spec.m,
         "port_basis": POLYNOMIAL if request.port_curves[0].poly else NORMAL,
-        "ports": {port.name: port.width for port in core.ports} if has_wide_ports else {},
+        "ports": {}
+        if interface.kind is PortKind.SLOT
+        else {port.name: port.width for port in ports},
         "cycles": core.cycles(),
-        "operations": {
-            each.name: {"code": each.code, "cycles": core.cycles(each)} for each in core.operations
-        },
+        "operations": {operation.name: entry for operation, entry in operations.items()},
         "constant_time": core.constant_time,
         "curves": [
             catalogue.to_row(curve)
@@ -90,7 +99,17 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "register_revision": regmap.REVISION,
         "driver_revision": DRIVER_REVISION,
         "units": core.units(),
-    } | ({} if has_wide_ports else {"memory": _slot_port(spec)})
+    } | _by_port_kind(spec)
+
+
+def _by_port_kind(spec: Spec) -> dict[str, Any]:
+    interface = spec.interface
+    match interface.kind:
+        case PortKind.SLOT:
+            return {"memory": _slot_port(spec)}
+        case PortKind.STREAM:
+            return {"streams": {"threads": interface.threads, "wipe_cycles": interface.wipe_cycles}}
+    return {}
 
 
 def _slot_port(spec: Spec) -> dict[str, Any]:

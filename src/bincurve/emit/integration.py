@@ -1,12 +1,13 @@
 """The top, for the tools that systems are built with: constraints, VHDL and SystemRDL."""
 
 import re
+from collections.abc import Iterable
 from math import ceil
 
 from bincurve.emit.spec import Spec
 from bincurve.hdl import verilog
 from bincurve.interface import registers as regmap
-from bincurve.interface.buses import BUSES
+from bincurve.tools import ecp5_rams
 
 
 def _vhdl_identifier(name: str) -> str:
@@ -25,11 +26,9 @@ def _register_description(spec: Spec) -> str:
     return verilog.render(__package__, "registers.rdl", spec=spec, **values)
 
 
-def integration_files(spec: Spec) -> dict[str, str]:
-    ports = BUSES[spec.bus].top_ports if spec.bus else spec.core.ports
-
+def integration_files(spec: Spec, sources: Iterable[str]) -> dict[str, str]:
     def render(template: str, comment: str, **more: object) -> str:
-        text = verilog.render(__package__, template, spec=spec, ports=ports, **more)
+        text = verilog.render(__package__, template, spec=spec, ports=spec.top_ports, **more)
         return re.sub("^//", comment, spec.banner, flags=re.MULTILINE) + text
 
     files = {
@@ -39,4 +38,6 @@ def integration_files(spec: Spec) -> dict[str, str]:
     }
     if spec.bus:
         files[f"{spec.name}.rdl"] = spec.banner + _register_description(spec)
+    if spec.interface.has_streams:
+        files |= ecp5_rams.folder_files(spec.top, sources)
     return files

@@ -11,9 +11,12 @@ from bincurve.algebra.curve import Curve
 from bincurve.backends.protocol import Core, CoreRequest, Setting
 from bincurve.catalogue.options import OPERATIONS_OPTION, spell
 from bincurve.interface import registers as regmap
+from bincurve.interface.buses import BUSES, Signal
 from bincurve.interface.fault_checks import FaultCheck
 from bincurve.interface.host import HostInterface
 from bincurve.interface.operations import Operation
+from bincurve.interface.packets import STREAM_PORTS
+from bincurve.interface.ports import Port
 
 DEFAULT_NAME = "bincurve"
 
@@ -54,7 +57,14 @@ class Spec:
 
     @property
     def top(self) -> str:
-        return f"{self.name}_top" if self.bus else f"{self.name}_core"
+        is_bare_core = self.interface.has_wide_ports and not self.bus
+        return f"{self.name}_core" if is_bare_core else f"{self.name}_top"
+
+    @property
+    def top_ports(self) -> Sequence[Port | Signal]:
+        if self.interface.has_streams:
+            return STREAM_PORTS
+        return BUSES[self.bus].top_ports if self.bus else self.core.ports
 
     @property
     def port_names(self) -> list[str]:

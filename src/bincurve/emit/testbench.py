@@ -13,6 +13,7 @@ from bincurve.interface import registers as regmap
 from bincurve.interface.answers import Operands
 from bincurve.interface.buses import BUSES
 from bincurve.interface.operations import MULTIPLY, Kind, Operation
+from bincurve.interface.packets import LAYOUTS, Header, as_words, job_packet
 from bincurve.interface.ports import STATUSES
 
 # Event-driven simulators are slow, so `multiply`, which takes longest, runs only its first few.
@@ -30,6 +31,8 @@ class Vector:
 
 
 def testbench(spec: Spec) -> str:
+    if spec.interface.has_streams:
+        return _for_streams(spec)
     operands = [port for port in Operands().by_port() if port in spec.port_names]
     return verilog.render(
         __package__,
@@ -40,6 +43,30 @@ def testbench(spec: Spec) -> str:
         bus=BUSES[spec.bus] if spec.bus else None,
         operands=[port.removesuffix("_i") for port in operands],
         vectors=[list(_vectors(spec, index, operands)) for index in range(len(spec.curves))],
+    )
+
+
+def _for_streams(spec: Spec) -> str:
+    """Each job has its number for a tag."""
+    ports, exchanges = list(Operands().by_port()), []
+    for tag, vector in enumerate(_vectors(spec, 0, ports)):
+        operation, by_port = vector.operation, dict(zip(ports, vector.inputs, strict=True))
+        by_port["entropy_i"] = by_port["k_i"] ^ by_port["y_i"]
+        results = vector.result[: len(LAYOUTS[operation].results)] if vector.status == 0 else []
+        answer = [Header(operation.code, vector.status, tag).word, *as_words(results, spec.m)]
+        exchanges.append((vector, job_packet(operation, tag, by_port, spec.m), answer))
+
+    def packed(words: Sequence[int]) -> int:
+        return sum(word << 32 * index for index, word in enumerate(words))
+
+    return verilog.render(
+        __package__,
+        "stream_testbench.sv",
+        spec=spec,
+        name=spec.name,
+        exchanges=exchanges,
+        packed=packed,
+        most_words=max(len(job) for _, job, _ in exchanges),
     )
 
 

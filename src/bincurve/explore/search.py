@@ -96,8 +96,12 @@ class Candidate:
 
     @property
     def cycles(self) -> int:
-        measured = self.figures.get("operations", {}).get(self.operation.name)
-        planned = self.spec and self.spec.core.cycles(self.operation)
+        """For a result. Where jobs overlap, that is from one answer to the next."""
+        by_operation = self.figures.get("intervals") or self.figures.get("operations", {})
+        measured, planned = by_operation.get(self.operation.name), None
+        if self.spec:
+            interval = self.spec.interface.intervals.get(self.operation)
+            planned = interval or self.spec.core.cycles(self.operation)
         return int(measured or self.figures.get("cycles") or planned or 0)
 
     @property
@@ -117,11 +121,18 @@ class Candidate:
         """Microseconds where the clock rate is known, and else cycles."""
         return float(self.cycles / self.figures.get("fmax_mhz", 1))
 
+    @property
+    def latency(self) -> int:
+        """What a limit on cycles applies to."""
+        if self.spec and self.spec.interface.has_streams:
+            return self.spec.core.cycles(self.operation) or 0
+        return self.cycles
+
     def fits(self, limits: Limits) -> bool:
         if self.status != "measured":
             return False
         pairs = (
-            (self.cycles, limits.cycles),
+            (self.latency, limits.cycles),
             (self.area, limits.area),
             (self.flip_flops, limits.flip_flops),
         )
@@ -159,7 +170,7 @@ def _prune(found: Sequence[Candidate], limits: Limits, fabric: str) -> None:
         better = [c for c in better if c.spec and c.spec.interface.has_wide_ports]
         if limits.flip_flops or fabric == "gates":
             better = []
-        if limits.cycles and candidate.cycles > limits.cycles:
+        if limits.cycles and candidate.latency > limits.cycles:
             candidate.reason = "too many cycles"
         elif limits.area and least > limits.area:
             candidate.reason = "estimated far over the area limit"

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,13 +16,14 @@ from bincurve.algebra.polynomial import PolynomialField
 from bincurve.errors import BadInput, excerpt
 from bincurve.formats import basis_file, curves, folder_state, manifest_record, text
 from bincurve.formats.folder_state import FILE_NAME
-from bincurve.formats.manifest_record import CurveEntry, SlotPortEntry
+from bincurve.formats.manifest_record import CurveEntry, Manifest, SlotPortEntry, StreamsEntry
 from bincurve.interface import operations
 from bincurve.interface import registers as regmap
-from bincurve.interface.buses import BUSES
+from bincurve.interface.buses import BUSES, widths_of
 from bincurve.interface.core_ports import Extras, core_ports
 from bincurve.interface.host import HostInterface, PortKind
 from bincurve.interface.operations import MULTIPLY, OPERATIONS, Operation
+from bincurve.interface.packets import LAYOUTS, STREAM_PORTS
 
 FILE_LIST = "files.f"
 
@@ -91,7 +92,7 @@ class Folder:
     top: str
     sources: tuple[str, ...]
     m: int
-    ports: Mapping[str, int]  # or without wide ports, those that its registers stand for
+    ports: Mapping[str, int]  # or with a slot port, those that its registers stand for
     interface: HostInterface
     cycles: int | None
     constant_time: bool
@@ -113,9 +114,10 @@ class Folder:
     def ports_of(self, module: str) -> tuple[dict[str, int], dict[str, int]]:
         """The inputs and the outputs of the core or of the top, with their widths."""
         if self.bus and module == self.top:
-            bus = BUSES[self.bus]
-            inputs = {"clk_i": 1, "rst_i": 1, **bus.widths("input")}
-            return inputs, {**bus.widths("output"), "irq_o": 1}
+            ports = BUSES[self.bus].top_ports
+            return widths_of(ports, "input"), widths_of(ports, "output")
+        if self.interface.has_streams:
+            return widths_of(STREAM_PORTS, "input"), widths_of(STREAM_PORTS, "output")
         inputs = {name: width for name, width in self.ports.items() if name.endswith("_i")}
         return inputs, {name: width for name, width in self.ports.items() if name not in inputs}
 
@@ -217,6 +219,8 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
         interface = _slot_port(manifest.memory, len(found))
         stood_for = core_ports(manifest.m, 1, interface.commands, Extras(manifest.memory.entropy))
         ports = {p.name: p.width for p in stood_for} | dict.fromkeys(interface.loaded_registers, 32)
+    elif manifest.streams:
+        interface = _streams(manifest, manifest.streams, found)
     else:
         on_curves = [on.curve for on in found]
         interface = HostInterface.of_wide_ports(on_curves, ports, list(found[0].latencies))
@@ -252,8 +256,15 @@ def _check_consistency(folder: Folder) -> None:
         if not _IDENTIFIER.fullmatch(name):
             raise BadInput(f"{excerpt(name)} is not the name of a module or a port")
     if (folder.core is not None) != has_wide_ports:
-        raise BadInput("`core` must be null if, and only if, there is a `memory`")
+        raise BadInput("`core` must be null if, and only if, there is a `memory` or `streams`")
     largest = max(on.curve.m for on in folder.curves)
+    if folder.interface.has_streams:
+        has_its_ports = ports == {port.name: port.width for port in STREAM_PORTS}
+        if not has_its_ports or folder.m != largest or folder.bus:
+            raise BadInput(
+                "with `streams` there must be their `ports`, the curve's `m`, and no `bus`"
+            )
+        return
     fits = folder.m == largest if has_wide_ports else largest <= folder.m <= MAX_DEGREE
     if not fits or any(ports.get(f"{p}_i") != folder.m for p in "kxy"):
         raise BadInput(f"`m` and the operand ports must be as wide as the largest field, {largest}")
@@ -285,6 +296,27 @@ def _slot_port(entry: SlotPortEntry, curve_count: int) -> HostInterface:
             {offset: int(v, 16) for offset, v in zip(regmap.CONSTANT_WINDOWS, each, strict=False)}
             for each in entry.constants
         ),
+    )
+
+
+def _streams(manifest: Manifest, entry: StreamsEntry, found: Sequence[CoreCurve]) -> HostInterface:
+    latencies, intervals = found[0].latencies, {}
+    for operation, cycles in latencies.items():
+        listed = manifest.operations.get(operation.name)
+        if operation not in LAYOUTS or not (cycles and listed and listed.interval):
+            raise BadInput(
+                f"with `streams`, {operation.name} must be a job with `cycles` and an `interval`"
+            )
+        intervals[operation] = listed.interval
+    if len(found) > 1:
+        raise BadInput("with `streams` there must be one of `curves`")
+    return HostInterface(
+        PortKind.STREAM,
+        commands=tuple(latencies),
+        curve_id=0,
+        wipe_cycles=entry.wipe_cycles,
+        threads=entry.threads,
+        intervals=intervals,
     )
 
 

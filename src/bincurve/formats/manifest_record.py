@@ -39,6 +39,15 @@ class SlotPortEntry(Struct):
     entropy: bool = False
 
 
+class StreamsEntry(Struct):
+    threads: Annotated[int, Meta(gt=0, le=1 << 12)]
+    wipe_cycles: Annotated[int, Meta(ge=0, lt=1 << 20)]
+
+
+class OperationEntry(Struct):
+    interval: Cycles = None
+
+
 class Manifest(Struct):
     name: str
     core: str | None
@@ -55,6 +64,8 @@ class Manifest(Struct):
     fabric: str
     bus: str | None = None
     memory: SlotPortEntry | None = None
+    streams: StreamsEntry | None = None
+    operations: dict[str, OperationEntry] = {}
     # `read` fills these in where a release did not write them.
     units: list[tuple[str, str]] = []
     register_revision: int = 0

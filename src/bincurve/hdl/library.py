@@ -27,7 +27,13 @@ def _is_left_out(parent: str, child: str, top: Instance) -> bool:
     if parent == "stage":
         return given.get("STAGES") == 0
     match child:
-        case "karatsuba":
+        case "difference" | "shadow_copy":
+            return not given.get("CHECKED", True)
+        case "stream_integers":
+            return not given.get("INTEGERS")
+        case "stream_comb":
+            return not given.get("TEETH")
+        case "karatsuba" if parent != "mul_deep":
             return not given.get("KARATSUBA")
         case "segmented":
             return bool(given.get("KARATSUBA")) or given.get("SUBWORDS") == 0

@@ -1,5 +1,6 @@
 """The buses that a core can sit on, and their signals."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bincurve.interface.registers import ADDRESS_BITS
@@ -23,8 +24,9 @@ class Bus:
     def top_ports(self) -> list[Signal]:
         return [*_inputs("", clk_i=1, rst_i=1), *self.signals, *_outputs("", irq_o=1)]
 
-    def widths(self, direction: str) -> dict[str, int]:
-        return {s.name: s.width for s in self.signals if s.direction == direction}
+
+def widths_of(signals: Iterable[Signal], direction: str) -> dict[str, int]:
+    return {each.name: each.width for each in signals if each.direction == direction}
 
 
 def _inputs(prefix: str, **widths: int) -> tuple[Signal, ...]:

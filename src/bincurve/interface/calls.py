@@ -21,6 +21,7 @@ class Returned(IntEnum):
     NO_ENTROPY = 12
     BAD_SIGNATURE = 13
     UNSUPPORTED = 14
+    REFUSED = 15
 
 
 class Output(Enum):

@@ -36,6 +36,24 @@ class FaultCheck(Enum):
     )
     RAM_PARITY = ("rtl/word/word_memory.sv", "each byte that is read from the RAM has its parity")
     PROGRAM_PARITY = ("rtl/checks/parity.sv", "each instruction has its parity")
+    INVERTED_BIT = (
+        "rtl/control/delay.sv",
+        "an element is stored with one bit inverted, so that a zeroed register does not hold 0",
+    )
+    VOTED_REGISTERS = (
+        "rtl/checks/voted.sv",
+        "two of three copies agree, for the state of the ports and for which threads owe an "
+        "answer. One that differs is outvoted, and raises no status",
+    )
+    INBOX_COPY = (
+        "rtl/stream/stream_inbox.sv",
+        "each word that a thread reads of its packet equals a second copy",
+    )
+    SECOND_READ = (
+        "backends/barrel/assembler.py",
+        "a result that leaves the register file equals another copy of that register",
+    )
+    ANSWER_PARITY = ("rtl/stream/stream_sender.sv", "each word of a waiting answer has its parity")
 
     def __init__(self, module: str, condition: str) -> None:
         self.module, self.condition = module, condition

@@ -1,7 +1,7 @@
 """How a host reaches a core. The generator and the tools that read a folder share this record."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from bincurve.algebra.curve import Curve
@@ -12,6 +12,7 @@ from bincurve.interface.operations import Operation
 class PortKind(Enum):
     WIDE = auto()  # m-bit ports with a handshake; a bus needs registers in front of them
     SLOT = auto()  # a port into the core's RAM, where each operand has a slot; it needs a bus
+    STREAM = auto()  # two AXI4-Stream ports, with many jobs under way; it takes no bus
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,9 @@ class HostInterface:
     # For a core that takes its curve at run time: by curve, the value for each window's offset.
     constants: tuple[Mapping[int, int], ...] = ()
     constant_words: int = 0  # 32-bit words in each
+    # For streams: the jobs that can be under way, and under full load the cycles between answers.
+    threads: int = 0
+    intervals: Mapping[Operation, int] = field(default_factory=dict)
 
     @classmethod
     def of_wide_ports(
@@ -34,6 +38,10 @@ class HostInterface:
     @property
     def has_wide_ports(self) -> bool:
         return self.kind is PortKind.WIDE
+
+    @property
+    def has_streams(self) -> bool:
+        return self.kind is PortKind.STREAM
 
     @property
     def loaded_registers(self) -> list[str]:

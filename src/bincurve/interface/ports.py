@@ -6,8 +6,8 @@ IDLE_WITHIN = 32  # cycles after a reset or a taken result
 ACCEPT_WITHIN = 8  # cycles for which an idle core may leave a request waiting
 
 # By the value of status_o.
-STATUSES = ("ok", "infinity", "invalid-point", "fault", "bad-signature")
-OK, INFINITY, INVALID, FAULT, BAD_SIGNATURE = STATUSES
+STATUSES = ("ok", "infinity", "invalid-point", "fault", "bad-signature", "refused")
+OK, INFINITY, INVALID, FAULT, BAD_SIGNATURE, REFUSED = STATUSES
 
 
 @dataclass(frozen=True)

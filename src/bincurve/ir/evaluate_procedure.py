@@ -96,6 +96,8 @@ class _OnNumbers:
                 return {"x": 0, "flag": 1}
             case NumberOp.DIVIDE:
                 return {"x": x * pow(inputs["k"], -1, n) % n, "flag": 0}
+            case NumberOp.REDUCE:
+                return {"x": x % n}
             case NumberOp.TRUNCATE:
                 return {"x": x % (1 << n.bit_length() - 1)}
             case NumberOp.IN_RANGE:

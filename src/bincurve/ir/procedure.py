@@ -29,6 +29,7 @@ class NumberOp(Enum):
 
     MULTIPLY_ADD = auto()  # x = (k x + y) mod n
     DIVIDE = auto()  # x = x / k mod n; the flag is set if there is no such number
+    REDUCE = auto()  # x = x mod n
     TRUNCATE = auto()  # x = x, cut to one bit fewer than n has
     IN_RANGE = auto()  # the flag is set if 0 < x < n
     DIFFER = auto()  # the flag is set unless x and y have the same bits

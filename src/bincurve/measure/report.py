@@ -1,5 +1,6 @@
 """Measures a folder's RTL on a target."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from bincurve.errors import BadInput, CheckFailed, excerpt
 from bincurve.formats.manifest import Folder
 from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.measure import asic, route, xc7
+from bincurve.simulation import streams
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.requests import Request
 from bincurve.tools import process
@@ -22,6 +24,7 @@ class Target:
     seed: int = 1
     liberty: Path | None = None
     timeout: float = process.DEFAULT_TIMEOUT
+    plain_rams: bool = False  # without the step of tools/ecp5_rams.py
 
     def __post_init__(self) -> None:
         if self.name not in FABRIC_FOR:
@@ -36,13 +39,26 @@ class Target:
             raise BadInput("--timeout must be above 0 and below 10,000,000 seconds")
 
 
-def simulated_cycles(folder: Folder) -> dict[Operation, int]:
-    """The latencies that the RTL shows, for a scalar of full length and half weight."""
-    requests = [
+def _typical_requests(folder: Folder) -> list[Request]:
+    """With a scalar of full length and half weight."""
+    return [
         Request(on, (2 << on.curve.m) // 3, on.domain.base, operation=each, point2=on.domain.base)
         for on in folder.curves
         for each in folder.operations
     ]
+
+
+def simulated_intervals(folder: Folder) -> Mapping[Operation, float]:
+    with streams.connected(folder) as top:
+        return {
+            request.operation: round(streams.simulated_interval(top, request), 1)
+            for request in _typical_requests(folder)
+        }
+
+
+def simulated_cycles(folder: Folder) -> dict[Operation, int]:
+    """The latencies that the RTL shows."""
+    requests = _typical_requests(folder)
     latencies = dict.fromkeys(folder.operations, 0)
     for request, reply in zip(requests, Simulation(folder)._run(requests), strict=True):
         if reply.result is None:
@@ -55,7 +71,9 @@ def report(folder: Folder, target: Target, *, by_unit: bool = False) -> dict[str
     if target.liberty:
         figures = asic.measure(folder, target.liberty, target.timeout)
     elif family := route.FAMILIES.get(target.name):
-        figures = route.measure(folder, family, target.device, target.seed, target.timeout)
+        figures = route.measure(
+            folder, family, target.device, target.seed, target.timeout, plain_rams=target.plain_rams
+        )
     else:
         deadline = process.Deadline(target.timeout)
         figures = xc7.measure(folder, folder.measured_module, deadline.left())
@@ -69,10 +87,15 @@ def report(folder: Folder, target: Target, *, by_unit: bool = False) -> dict[str
     cycles = latencies[MULTIPLY]
     if len(latencies) > 1:
         figures["operations"] = {operation.name: each for operation, each in latencies.items()}
-    if "fmax_mhz" in figures:
-        figures["microseconds"] = round(cycles / figures["fmax_mhz"], 3)
+    # Where jobs overlap, a result costs only the cycles from one answer to the next.
+    intervals = simulated_intervals(folder) if folder.interface.has_streams else latencies
+    if folder.interface.has_streams:
+        figures["intervals"] = {operation.name: each for operation, each in intervals.items()}
+    if megahertz := figures.get("fmax_mhz"):
+        figures["microseconds"] = round(cycles / megahertz, 3)
+        figures["results_per_second"] = round(1e6 * megahertz / intervals[MULTIPLY])
         area = figures["luts"] or figures["gate_equivalents"]
-        figures["area_time"] = round(area * figures["microseconds"])
+        figures["area_time"] = round(area * round(intervals[MULTIPLY] / megahertz, 3))
     if "energy_per_cycle_nj" in figures:
-        figures["energy_nj"] = round(cycles * figures.pop("energy_per_cycle_nj"), 1)
+        figures["energy_nj"] = round(intervals[MULTIPLY] * figures.pop("energy_per_cycle_nj"), 1)
     return {"target": target.name, "cycles": cycles, **figures}

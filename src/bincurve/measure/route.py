@@ -14,7 +14,7 @@ from bincurve.errors import BadInput, CheckFailed, DoesNotFit, OutOfTime, ToolMi
 from bincurve.formats.manifest import Folder
 from bincurve.measure import pins
 from bincurve.measure.netlist import Bit, Cell, Netlist
-from bincurve.tools import cache, process, progress, yosys
+from bincurve.tools import cache, ecp5_rams, process, progress, yosys
 
 
 @dataclass(frozen=True)
@@ -94,9 +94,13 @@ class Route:
         self.flags = [*family.devices[self.device], "--seed", str(seed), "--timing-allow-fail"]
         synthesis = f"{family.synthesis} -top {pins.TOP}"
         in_halves = [f"{synthesis} -run :map_luts", *before_luts, f"{synthesis} -run map_luts:"]
+        steps = in_halves if before_luts else [synthesis]
+        if ecp5_rams.WIRE_FILE in inputs:
+            before = [f"hierarchy -top {pins.TOP}", *ecp5_rams.BEFORE_SYNTHESIS]
+            steps = [*before, *steps, *ecp5_rams.AFTER_SYNTHESIS]
         self.script = [
             yosys.read(inputs),
-            *(in_halves if before_luts else [synthesis]),
+            *steps,
             *yosys.FLATTEN_ALL,
             "write_json netlist.json",
         ]
@@ -189,14 +193,22 @@ def _signal(name: str) -> str:
 
 
 def measure(
-    folder: Folder, family: Family, device: str | None, seed: int, timeout: float
+    folder: Folder,
+    family: Family,
+    device: str | None,
+    seed: int,
+    timeout: float,
+    *,
+    plain_rams: bool = False,
 ) -> dict[str, Any]:
     """Of the top, which ships. A wrapped core's share is from a synthesis of its own."""
     deadline = process.Deadline(timeout)
+    moves_registers = family is ECP5 and folder.interface.has_streams and not plain_rams
+    more_inputs = {ecp5_rams.WIRE_FILE: ecp5_rams.WIRE.encode()} if moves_registers else {}
 
     def on_pins(module: str) -> Route:
         harness = pins.source(module, *folder.ports_of(module)).encode()
-        return Route(family, device, seed, folder.rtl() | {"pins.sv": harness})
+        return Route(family, device, seed, folder.rtl() | {"pins.sv": harness} | more_inputs)
 
     top = on_pins(folder.top)
     figures = cache.figures(family.name, top.key, top.inputs, partial(top.run, timeout=timeout))
@@ -205,4 +217,6 @@ def measure(
         synthesise = partial(core.synthesise, timeout=deadline.left())
         share = cache.figures(family.name, f"area\n{core.key}", core.inputs, synthesise)
         figures |= {"core_luts": share["luts"], "core_ffs": share["ffs"]}
+    if family is ECP5 and folder.interface.has_streams:
+        figures["ram_registers"] = "in the block RAMs" if moves_registers else "flip-flops"
     return figures

@@ -38,6 +38,8 @@ _UNITS = {
     "guard": "guard",
     "residue": "arithmetic mod n",
     "scanner": "control",
+    "receiver": "packets",
+    "sender": "packets",
     "engine": "RAM ports",
 }
 

@@ -49,7 +49,7 @@ class Number(Variable):
         return self.core.divide(self, divisor)[0]
 
     def mod_n(self) -> Number:
-        return self * self.core.one
+        return self.core.reduce(self)
 
 
 class Flag(Variable):
@@ -150,9 +150,13 @@ class Builder:
         """It publishes whether kP is infinity. In the subgroup, that shows just if n divides k."""
         return Point(*self.call(multiply, publishes_status=True, k=k, x=point.x, y=point.y))
 
-    def x_of_sum(self, j: Number, p: Point, k: Number, q: Point) -> tuple[Element, Flag]:
-        """Of jP + kQ, for P and Q in the subgroup; and whether that point is finite."""
-        x, y, z = self.call(sums.projective_multiple, k=j, x=p.x, y=p.y)
+    def x_of_sum(self, j: Number, k: Number, q: Point) -> tuple[Element, Flag]:
+        """Of jG + kQ, for Q in the subgroup; and whether that point is finite."""
+        try:
+            x, y, z = self.call(sums.projective_multiple_of_base, k=j)
+        except Unsupported:  # there can be no table
+            base = self.base_point
+            x, y, z = self.call(sums.projective_multiple, k=j, x=base.x, y=base.y)
         x2, y2, z2 = self.call(sums.projective_multiple, k=k, x=q.x, y=q.y)
         affine_x, divisor = self.call(sums.x_of_sum, x=x, y=y, z=z, x2=x2, y2=y2, z2=z2)
         return affine_x, self.is_nonzero(divisor)
@@ -164,6 +168,9 @@ class Builder:
         if y == self.zero:
             self._factors[slot] = k, x
         return Number(self, slot)
+
+    def reduce(self, x: Number) -> Number:
+        return Number(self, *self._call(NumberOp.REDUCE, {"x": x}, {"x": Type.NUMBER}))
 
     def factors_of(self, number: Number) -> tuple[Number, Number] | None:
         """If it is a product. A sum with it then takes one step, and not two."""

@@ -36,7 +36,7 @@ def verify(core: Builder, t: Element, x: Element, y: Element, r: Number, s: Numb
     core.validate(key := Point(x, y))
     for half in (r, s):
         core.fail_unless(core.is_in_range(half), "bad-signature")
-    x_of_sum, is_finite = core.x_of_sum(s, core.base_point, r, key)
+    x_of_sum, is_finite = core.x_of_sum(s, r, key)
     core.fail_unless(is_finite, "bad-signature")
     core.fail_if(core.differ(_r_of(core, t, x_of_sum), r), "bad-signature")
     return ()

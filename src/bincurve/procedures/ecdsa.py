@@ -21,7 +21,7 @@ def verify(core: Builder, e: Number, x: Element, y: Element, r: Number, s: Numbe
     for half in (r, s):
         core.fail_unless(core.is_in_range(half), "bad-signature")
     w = core.one / s
-    x_of_sum, is_finite = core.x_of_sum(e * w, core.base_point, r * w, key)
+    x_of_sum, is_finite = core.x_of_sum(e * w, r * w, key)
     core.fail_unless(is_finite, "bad-signature")
     core.fail_if(core.differ(x_of_sum.as_number().mod_n(), r), "bad-signature")
     return ()

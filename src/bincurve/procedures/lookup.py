@@ -42,5 +42,7 @@ def single_call(operation: Operation, context: Context) -> Algorithm | NumberOp:
     """For a back end that schedules one kernel, or one step mod n, from ports to ports."""
     call, *others = procedure_for(operation, context).calls
     if others:
-        raise Unsupported("it takes several kernels, and only the preset tiny can call those")
+        raise Unsupported(
+            "it takes several kernels, and only the presets tiny and stream can call those"
+        )
     return call.callee

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 from typing import Any
 
 from bincurve.formats.manifest import Folder
 from bincurve.interface.buses import BUSES
+from bincurve.interface.host import PortKind
 from bincurve.proofs import engine
 from bincurve.proofs.subject import Subject
 
@@ -46,6 +47,7 @@ class Survey:
     units: list[Unit]
     missing_units: list[str]
     port_problems: list[str]
+    instances: Mapping[str, str] = field(default_factory=dict)  # each one's module, by its path
 
 
 def survey(subject: Subject) -> Survey:
@@ -56,12 +58,13 @@ def survey(subject: Subject) -> Survey:
     modules = json.loads(listing.read_text())["modules"]
     if problems := list(_port_problems(folder, modules)):
         return Survey([], [], problems)
+    instances = dict(_instances(modules, folder.measured_module))
     units = [
         Unit(path, kind, module, _parameters(modules[module]), tuple(modules[module]["ports"]))
-        for path, module in _instances(modules, folder.measured_module)
+        for path, module in instances.items()
         if (kind := _kind(folder, path.rpartition(".")[2], modules[module]))
     ]
-    return Survey(units, list(_missing(folder, units)), [])
+    return Survey(units, list(_missing(folder, units)), [], instances)
 
 
 def _instances(modules: Mapping[str, Module], parent: str) -> Iterator[tuple[str, str]]:
@@ -73,7 +76,8 @@ def _instances(modules: Mapping[str, Module], parent: str) -> Iterator[tuple[str
 
 
 def _port_problems(folder: Folder, modules: Mapping[str, Module]) -> Iterator[str]:
-    expected = {folder.core: dict(folder.ports)} if folder.core else {}
+    has_own_ports = folder.interface.kind is not PortKind.SLOT
+    expected = {folder.measured_module: dict(folder.ports)} if has_own_ports else {}
     inner = folder.core or engine.module_of(folder)
     if folder.bus:
         cores = [path for path, module in _instances(modules, folder.top) if module == inner]

@@ -16,6 +16,7 @@ from bincurve.proofs.ternary import ANY_STATE, Ternary, bits
 from bincurve.tools import progress, yosys
 
 _RAM = "u_memory.u_ram"
+_RAM_PORTS = ("write_i", "write_address_i", "word_i", "a_address_i", "a_o", "b_address_i", "b_o")
 _DRIVEN = ("rst_i", "start_i", "entry_i", "shape_i", "address_i", "write_i")
 _WATCHED = ("running_o", "word_o")
 _WINDOW_BYTES = 4 * regmap.WINDOW_WORDS
@@ -43,11 +44,13 @@ def verdicts(subject: Subject) -> Iterator[Verdict]:
         *TO_GATES,
     ]
     netlist = Gates(subject.run(script, ["gates.blif"]) / "gates.blif")
-    needed = (*_DRIVEN, *_WATCHED, *(f"{_RAM}.{port}" for port in ternary.RAM_PORTS))
+    needed = (*_DRIVEN, *_WATCHED, *(f"{_RAM}.{port}" for port in _RAM_PORTS))
     if missing := [port for port in needed if port not in netlist.ports]:
         yield Verdict(_TIME, FAILED, f"the engine has no {missing[0]}")
         return
-    with ternary.simulating(netlist, _DRIVEN, _WATCHED, _RAM) as circuit:
+    lanes, address, word, *reads = (netlist.ports[f"{_RAM}.{port}"] for port in _RAM_PORTS)
+    ram = ternary.Ram(lanes, address, word, [(reads[0], reads[1]), (reads[2], reads[3])])
+    with ternary.simulating(netlist, _DRIVEN, _WATCHED, [ram]) as circuit:
         problems = dict(reversed(list(_Engine(folder, netlist, circuit).problems())))
     for title in (_RESET, _TIME, _HIDDEN, _KEPT, _WIPED):
         if title == _WIPED and not folder.options.get("wipe"):

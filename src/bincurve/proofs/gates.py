@@ -1,5 +1,6 @@
 """A module as single gates and flip-flops, just as the RTL wrote them: nothing is restructured."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
@@ -43,10 +44,11 @@ class Gates:
         for line in path.read_text().splitlines():
             keyword, *words = line.split() or [""]
             if keyword in (".inputs", ".outputs"):
-                for word in words:
-                    self.ports[word.partition("[")[0]].append(self._net(word))
+                names = [re.sub(r"\[\d+\]$", "", word) for word in words]
+                for name, word in zip(names, words, strict=True):
+                    self.ports[name].append(self._net(word))
                 if keyword == ".outputs":
-                    self.outputs += dict.fromkeys(word.partition("[")[0] for word in words)
+                    self.outputs += dict.fromkeys(names)
             elif keyword == ".conn":
                 drivers[self._net(words[1])] = Gate(
                     "BUF", self._net(words[1]), (self._net(words[0]),)
@@ -76,6 +78,12 @@ class Gates:
     @property
     def net_count(self) -> int:
         return len(self._nets)
+
+    def add_register_before(self, nets: Iterable[int]) -> list[int]:
+        """Drives these inputs from new flip-flops, and returns the nets that those take."""
+        taken = {net: self._net(f"$before {net}") for net in nets}
+        self.flip_flops |= taken
+        return list(taken.values())
 
     def flip_flops_behind(self, nets: Iterable[int]) -> set[int]:
         """Those that drive these nets through nothing but wires."""

@@ -1,7 +1,7 @@
 """Runs every proof on a folder's RTL."""
 
 from bincurve.interface.host import PortKind
-from bincurve.proofs import arithmetic, design, engine, safety, secrecy, timing
+from bincurve.proofs import arithmetic, design, engine, safety, secrecy, streams, timing
 from bincurve.proofs.subject import FAILED, PROVED, Subject, Verdict
 
 _AS_DESCRIBED = "the RTL has the manifest's ports and arithmetic units"
@@ -20,4 +20,6 @@ def prove(subject: Subject) -> list[Verdict]:
     ]
     if subject.folder.interface.kind is PortKind.SLOT:
         return [*verdicts, *engine.verdicts(subject)]
+    if subject.folder.interface.kind is PortKind.STREAM:
+        return [*verdicts, *streams.verdicts(subject, found.instances)]
     return [*verdicts, *safety.verdicts(subject), *timing.verdicts(subject, found.units)]

@@ -4,9 +4,13 @@
 // where the last two have a character for each net. From that state it runs LIMIT cycles, or up to
 // and including the first in which the watched nets differ from QUIET. It answers with the count,
 // the watched nets in the last cycle, and the new state. State 0 is all X; equal states have one
-// number. A RAM with one write port and two read ports may stand beside the gates; then
+// number. State -1 goes on from where the last line ended, and is not kept. RAMs with one write port
+// may stand beside the gates. Their cells, one RAM's after the other's, are part of the state:
 //   fill CELLS     gives the state with that content, and X in every flip-flop
-//   show STATE     gives its content
+//   put CELLS      changes only the content, of state -1
+//   show STATE     gives its content, and how many flip-flops are X
+//   tainted 0      gives an X for each cell to which an X was written since this was last asked
+#include <algorithm>
 #include <cstdint>
 #include <iostream>
 #include <queue>
@@ -61,10 +65,20 @@ void settle() {
   }
 }
 
+struct ReadPort {
+  std::vector<int> address, word;
+};
+
 struct Ram {
-  std::vector<int> lanes, write_address, word, read_address[2], read_word[2];
-  std::string cells;
-} ram;
+  std::vector<int> lanes, write_address, word;
+  std::vector<ReadPort> ports;
+  size_t first_cell;
+
+  size_t size() const { return word.size() << write_address.size(); }
+};
+
+std::vector<Ram> rams;
+std::string cells, tainted;
 
 // -1 if a bit of it is X.
 long address_on(const std::vector<int> &nets) {
@@ -77,22 +91,25 @@ long address_on(const std::vector<int> &nets) {
 }
 
 // A word that is read in the cycle of its write is X.
-void ram_edge(std::vector<std::pair<int, uint8_t>> &changes) {
+void ram_edge(const Ram &ram, std::vector<std::pair<int, uint8_t>> &changes) {
   const size_t width = ram.word.size(), lane_width = width / ram.lanes.size();
   const long written = address_on(ram.write_address);
+  auto store = [&](size_t cell, char value) {
+    cells[ram.first_cell + cell] = value;
+    if (value == 'X') tainted[ram.first_cell + cell] = 'X';
+  };
   for (size_t bit = 0; bit < width; bit++) {
     const uint8_t enable = values[ram.lanes[bit / lane_width]];
-    const char value = "01X"[values[ram.word[bit]]];
-    if (enable == 1 && written >= 0) ram.cells[written * width + bit] = value;
+    if (enable == 1 && written >= 0) store(written * width + bit, "01X"[values[ram.word[bit]]]);
     else if (enable != 0)
-      for (size_t cell = bit; cell < ram.cells.size(); cell += width) ram.cells[cell] = 'X';
+      for (size_t cell = bit; cell < ram.size(); cell += width) store(cell, 'X');
   }
-  for (int port = 0; port < 2; port++) {
-    const long read = address_on(ram.read_address[port]);
+  for (const ReadPort &port : ram.ports) {
+    const long read = address_on(port.address);
     const bool unknown = read < 0 || (read == written && address_on(ram.lanes) != 0);
     for (size_t bit = 0; bit < width; bit++) {
-      const char cell = unknown ? 'X' : ram.cells[read * width + bit];
-      changes.emplace_back(ram.read_word[port][bit], cell == 'X' ? X : cell - '0');
+      const char cell = unknown ? 'X' : cells[ram.first_cell + read * width + bit];
+      changes.emplace_back(port.word[bit], cell == 'X' ? X : cell - '0');
     }
   }
 }
@@ -100,7 +117,7 @@ void ram_edge(std::vector<std::pair<int, uint8_t>> &changes) {
 void clock_edge() {
   static std::vector<std::pair<int, uint8_t>> changes;
   changes.clear();
-  if (!ram.lanes.empty()) ram_edge(changes);
+  for (const Ram &ram : rams) ram_edge(ram, changes);
   for (auto [q, d] : flip_flops)
     if (values[q] != values[d]) changes.emplace_back(q, values[d]);
   for (auto [q, value] : changes) set(q, value);
@@ -150,47 +167,73 @@ int main() {
   const std::vector<int> driven = read_nets(), watched = read_nets();
   std::vector<int> state_nets;
   for (auto [q, d] : flip_flops) state_nets.push_back(q);
-  ram.lanes = read_nets(), ram.write_address = read_nets(), ram.word = read_nets();
-  for (int port = 0; port < 2; port++) {
-    ram.read_address[port] = read_nets(), ram.read_word[port] = read_nets();
-    state_nets.insert(state_nets.end(), ram.read_word[port].begin(), ram.read_word[port].end());
+  size_t count;
+  std::cin >> count;
+  rams.resize(count);
+  for (Ram &ram : rams) {
+    ram.lanes = read_nets(), ram.write_address = read_nets(), ram.word = read_nets();
+    std::cin >> count;
+    ram.ports.resize(count);
+    for (ReadPort &port : ram.ports) {
+      port.address = read_nets(), port.word = read_nets();
+      state_nets.insert(state_nets.end(), port.word.begin(), port.word.end());
+    }
+    ram.first_cell = cells.size();
+    cells.append(ram.size(), 'X');
   }
-  ram.cells.assign(ram.word.size() << ram.write_address.size(), 'X');
+  tainted = cells;
 
   std::unordered_map<std::string, size_t> numbers;
   std::vector<const std::string *> states;
   auto number_of_state = [&] {
-    const auto [entry, is_new] = numbers.emplace(show(state_nets) + ram.cells, states.size());
+    const auto [entry, is_new] = numbers.emplace(show(state_nets) + cells, states.size());
     if (is_new) states.push_back(&entry->first);
     return entry->second;
   };
   number_of_state();
 
+  auto restore = [&](const std::string &number) {
+    if (number == "-1") return;
+    const std::string &state = *states[std::stoul(number)];
+    drive(state_nets, state);
+    cells = state.substr(state_nets.size());
+  };
+
   for (std::string first, second; std::cin >> first >> second;) {
     if (first == "fill") {
-      drive(state_nets, *states[0]);
-      ram.cells = second;
+      restore("0");
+      cells = second;
       std::cout << '@' << number_of_state() << std::endl;
       continue;
     }
-    if (first == "show") {
-      std::cout << '@' << states[std::stoul(second)]->substr(state_nets.size()) << std::endl;
+    if (first == "put") {
+      cells = second;
+      std::cout << '@' << std::endl;
       continue;
     }
-    const std::string &state = *states[std::stoul(first)];
+    if (first == "show") {
+      restore(second);
+      const std::string held = show(state_nets);
+      std::cout << '@' << cells << ' ' << std::count(held.begin(), held.end(), 'X') << std::endl;
+      continue;
+    }
+    if (first == "tainted") {
+      std::cout << '@' << tainted << std::endl;
+      tainted.assign(cells.size(), '0');
+      continue;
+    }
     const uint64_t limit = std::stoull(second);
     std::string inputs, quiet;
     std::cin >> inputs >> quiet;
-    drive(state_nets, state);
-    ram.cells = state.substr(state_nets.size());
+    restore(first);
     drive(driven, inputs);
-    uint64_t count = 0;
+    count = 0;
     std::string seen;
     do {
       settle();
       seen = show(watched);
       clock_edge();
     } while (++count < limit && seen == quiet);
-    std::cout << '@' << count << ' ' << seen << ' ' << number_of_state() << std::endl;
+    std::cout << '@' << count << ' ' << seen << ' ' << (first == "-1" ? -1 : long(number_of_state())) << std::endl;
   }
 }

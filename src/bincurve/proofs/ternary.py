@@ -8,8 +8,20 @@ from bincurve.proofs.gates import KINDS, Gates
 from bincurve.tools import compiler, process
 
 ANY_STATE = 0
-# The ports of a RAM that has been cut out of the netlist, in the order that ternary.cpp reads them.
-RAM_PORTS = ("write_i", "write_address_i", "word_i", "a_address_i", "a_o", "b_address_i", "b_o")
+CURRENT = -1  # where the last run ended; a run from here keeps no state, and so takes no memory
+
+
+class Ram(NamedTuple):
+    """The nets of one that has been cut out of the netlist. It answers a cycle after its address."""
+
+    lanes: Sequence[int]
+    write_address: Sequence[int]
+    word: Sequence[int]
+    reads: Sequence[tuple[Sequence[int], Sequence[int]]]  # each port's address and word
+
+
+def _listed(nets: Sequence[int]) -> str:
+    return " ".join(map(str, (len(nets), *nets)))
 
 
 class Run(NamedTuple):
@@ -29,7 +41,7 @@ class Ternary:
         netlist: Gates,
         driven: Sequence[str],
         watched: Sequence[str],
-        ram: str,
+        rams: Sequence[Ram],
     ) -> None:
         self._talk = talk
         self._driven = {port: len(netlist.ports[port]) for port in driven}
@@ -38,17 +50,31 @@ class Ternary:
         for kind, output, inputs in netlist.gates:
             lines.append(" ".join(map(str, (KINDS.index(kind), output, *(*inputs, 0, 0)[:3]))))
         lines += [f"{q} {d}" for q, d in netlist.flip_flops.items()]
-        for ports in (driven, watched, *([f"{ram}.{port}"] for port in RAM_PORTS)):
-            nets = [net for port in ports for net in netlist.ports[port]]
-            lines.append(" ".join(map(str, (len(nets), *nets))))
+        for ports in (driven, watched):
+            lines.append(_listed([net for port in ports for net in netlist.ports[port]]))
+        lines.append(str(len(rams)))
+        for *writing, reads in rams:
+            lines += [*map(_listed, writing), str(len(reads))]
+            lines += [_listed(nets) for port in reads for nets in port]
         talk.send("\n".join(lines))
 
     def state_with(self, cells: str) -> int:
         """With this in the RAM, word by word, and X in every flip-flop."""
         return int(self._talk.ask(f"fill {cells}"))
 
+    def put(self, cells: str) -> None:
+        """Into the RAM of the current state."""
+        self._talk.ask(f"put {cells}")
+
     def cells(self, state: int) -> str:
-        return self._talk.ask(f"show {state}").strip()
+        return self._talk.ask(f"show {state}").split()[0]
+
+    def unknown_flip_flops(self, state: int) -> int:
+        return int(self._talk.ask(f"show {state}").split()[-1])
+
+    def tainted_cells(self) -> str:
+        """An X for each to which an X was written since this was last asked."""
+        return self._talk.ask("tainted 0")
 
     def run(
         self, state: int, inputs: Mapping[str, str], limit: int, quiet: Mapping[str, str]
@@ -68,10 +94,9 @@ class Ternary:
 
 @contextmanager
 def simulating(
-    netlist: Gates, driven: Sequence[str], watched: Sequence[str], ram: str = ""
+    netlist: Gates, driven: Sequence[str], watched: Sequence[str], rams: Sequence[Ram] = ()
 ) -> Iterator[Ternary]:
-    """`ram` is the instance name of the RAM, if there is one."""
     source = compiler.package_files(__package__, "ternary.cpp")
     program = compiler.shared_build(source, ["-O2"], compiler.PROGRAM, "building the prover")
     with process.dialogue([program], "the prover") as talk:
-        yield Ternary(talk, netlist, driven, watched, ram)
+        yield Ternary(talk, netlist, driven, watched, rams)

@@ -1,17 +1,19 @@
-"""Runs requests through the ports of a generated folder's core, or its bus if it has none."""
+"""Runs requests through the ports of a generated folder's core, or its bus or its streams."""
 
 import os
 import secrets
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from bincurve.algebra.affine import Point
 from bincurve.algebra.curve import Curve
 from bincurve.errors import BadInput, CheckFailed
 from bincurve.formats import manifest, operands
+from bincurve.interface.host import PortKind
 from bincurve.interface.operations import MULTIPLY
 from bincurve.interface.ports import ACCEPT_WITHIN, IDLE_WITHIN
-from bincurve.simulation import build, bus
+from bincurve.simulation import build, bus, streams
 from bincurve.simulation.harness import Harness
 from bincurve.simulation.host import Host
 from bincurve.simulation.requests import Reply, Request, Result, decode, patience
@@ -68,11 +70,19 @@ class Simulation:
         return reply.result
 
     def _run(self, requests: Sequence[Request]) -> Iterator[Reply]:
-        return (
-            self._on_ports(requests)
-            if self._folder.interface.has_wide_ports
-            else self._on_bus(requests)
-        )
+        match self._folder.interface.kind:
+            case PortKind.SLOT:
+                return self._on_bus(requests)
+            case PortKind.STREAM:
+                return self._on_streams(requests)
+        return self._on_ports(requests)
+
+    def _on_streams(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        """A request with a gap finds the core idle. One with none follows the last at once."""
+        starts = [index for index, request in enumerate(requests) if request.gap or index == 0]
+        with streams.connected(self._folder, self._waves, self._rtl) as top:
+            for first, end in pairwise([*starts, len(requests)]):
+                yield from top.run(requests[first:end], self._max_cycles)
 
     def _on_bus(self, requests: Sequence[Request]) -> Iterator[Reply]:
         with bus.connected(self._folder, self._waves, self._rtl) as top:

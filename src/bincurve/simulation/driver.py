@@ -41,8 +41,13 @@ def _host_calls(folder: Folder) -> bytes:
 
 def compiled(folder: Folder, flags: Sequence[str] = ()) -> Path:
     """`flags` go to the compiler and the linker."""
-    inputs = folder.driver() | build.native_files("driver_host.c")
-    inputs["host_calls.h"] = _host_calls(folder)
+    return with_host(folder, "driver_host.c", _host_calls(folder), flags)
+
+
+def with_host(folder: Folder, host: str, host_calls: bytes, flags: Sequence[str] = ()) -> Path:
+    """The folder's driver as a program, whose `main` is a file of the folder `native`."""
+    inputs = folder.driver() | build.native_files(host, "host_input.h")
+    inputs["host_calls.h"] = host_calls
     cxx = compiler.find()
     options = ["-std=c99", "-O1", f"-D{folder.name.upper()}_CUSTOM_IO", *flags]
 
@@ -55,6 +60,12 @@ def compiled(folder: Folder, flags: Sequence[str] = ()) -> Path:
 
     tools = " ".join([compiler.version(cxx), *options])
     return cache.entry("drivers", tools, inputs, make) / compiler.PROGRAM
+
+
+def as_buffers(inputs: Sequence[bytes | None]) -> str:
+    """For host_input.h, after their number."""
+    buffers = ["-1" if given is None else f"{len(given)} {given.hex()}" for given in inputs]
+    return " ".join([str(len(inputs)), *buffers])
 
 
 class Driver:
@@ -92,8 +103,7 @@ class Driver:
     def _call(
         self, call: str, number: int, output_size: int, inputs: Sequence[bytes | None]
     ) -> tuple[int, bytes]:
-        buffers = ["-1" if given is None else f"{len(given)} {given.hex()}" for given in inputs]
-        line = " ".join([call, str(number), str(output_size), str(len(inputs)), *buffers])
+        line = f"{call} {number} {output_size} {as_buffers(inputs)}"
         for _ in range(_MOST_ACCESSES):
             kind, *words = self._program.ask(line).split()
             if kind == "returned":

@@ -11,17 +11,24 @@ from pathlib import Path
 from bincurve.errors import CheckFailed
 from bincurve.formats.manifest import Folder
 from bincurve.interface import registers as regmap
+from bincurve.interface.host import PortKind
 from bincurve.interface.ports import IDLE_WITHIN
 from bincurve.simulation import build
 from bincurve.simulation.bus import Bus
 from bincurve.simulation.core import request_line
 from bincurve.simulation.harness import Harness
 from bincurve.simulation.host import Host
-from bincurve.simulation.requests import Request
+from bincurve.simulation.requests import Request, patience
+from bincurve.simulation.streams import Streams, request_packet
 from bincurve.tools import cache, process, progress, yosys
 
 # Of a larger RAM, only the registers at its ports are counted.
 MOST_RAM_WORDS = 64
+_BENCHES = {
+    PortKind.WIDE: "core_bench.cpp",
+    PortKind.SLOT: "bus_bench.cpp",
+    PortKind.STREAM: "stream_bench.cpp",
+}
 
 # For each cycle and then each register, a 16-bit count in this machine's byte order.
 Recorder = Callable[[Request], bytes]
@@ -101,14 +108,17 @@ class Switching:
     def recording(self) -> Iterator[Recorder]:
         """A trace runs from the request to its result."""
         (text, harness), folder = self._probed(), self._folder
-        bench = "core_bench.cpp" if folder.interface.has_wide_ports else "bus_bench.cpp"
+        bench = _BENCHES[folder.interface.kind]
         program, _, *layout = build.simulator({"probed.sv": text.encode()}, harness, bench)
         with tempfile.TemporaryDirectory() as scratch:
             counts = Path(scratch, "counts")
             with process.dialogue([program, counts, *layout], "the simulation") as talk:
-                host = None if folder.interface.has_wide_ports else Host(folder, Bus(talk))
+                host = Host(folder, Bus(talk)) if folder.interface.kind is PortKind.SLOT else None
+                streams = Streams(folder, talk) if folder.interface.has_streams else None
 
                 def record(request: Request) -> bytes:
+                    if streams:
+                        return _as_a_lone_job(streams, request, counts)
                     if host:
                         _over_the_bus(host, request)
                         return counts.read_bytes()
@@ -118,6 +128,16 @@ class Switching:
                     return counts.read_bytes()[2 * IDLE_WITHIN * len(self.registers) :]
 
                 yield record
+
+
+def _as_a_lone_job(streams: Streams, request: Request, counts: Path) -> bytes:
+    """With no other job, nothing adds noise."""
+    streams.queue(request_packet(request, 0))
+    if not streams.collect(1, patience(request.on, None)):
+        raise CheckFailed("the core failed: it gave no answer")
+    trace = counts.read_bytes()
+    streams.settle()
+    return trace
 
 
 def _over_the_bus(host: Host, request: Request) -> None:

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bincurve.algebra import catalogue
+from bincurve.algebra.protocols import Protocols
 from bincurve.errors import BadInput
 from bincurve.formats import cavp
 from bincurve.formats.manifest import CoreCurve, Folder
+from bincurve.interface.answers import Operands
 from bincurve.interface.calls import CALLS, Returned
+from bincurve.interface.operations import ECDSA_VERIFY
 from bincurve.interface.ports import INFINITY, OK
 from bincurve.simulation import cases
 from bincurve.simulation.bus import Mismatch
@@ -36,6 +39,9 @@ def for_curves(
 def require_driver(path: Path, vectors: Sequence[cavp.Vector], folder: Folder) -> None:
     if not any(isinstance(vector, cavp.Signed) for vector in vectors):
         return
+    if folder.interface.has_streams:
+        folder.operation(ECDSA_VERIFY.name)
+        return
     if not folder.bus:
         raise BadInput(f"{path} holds signatures, which take the driver: generate with --bus")
     if CALLS["ecdsa_verify"].since > folder.driver_revision:
@@ -46,7 +52,7 @@ def as_cases(vector: cavp.Vector, on: CoreCurve) -> list[Case] | str:
     """The requests that test the vector, or else what is wrong with the vector itself."""
     curve = on.curve
     if isinstance(vector, cavp.Signed):
-        return []
+        return _verification(vector, on) if ECDSA_VERIFY in on.latencies else []
     if isinstance(vector, cavp.Validation):
         return _validation(vector, on)
     assert isinstance(vector, cavp.KeyPair | cavp.Agreement)
@@ -64,6 +70,14 @@ def as_cases(vector: cavp.Vector, on: CoreCurve) -> list[Case] | str:
         return "the secret is not the x of a point that these keys could share"
     request = Request(on, vector.private, cleared.point)
     return [public, cleared, Case("", request, OK, shared, either_sign=True)]
+
+
+def _verification(vector: cavp.Signed, on: CoreCurve) -> list[Case] | str:
+    if max(*vector.public, *vector.signature) >> on.curve.m:
+        return "the signature is out of range, but marked valid" if vector.valid else []
+    e = Protocols(on.domain).ecdsa_number(vector.digest)
+    case = cases.case_of("", on, ECDSA_VERIFY, Operands(e, vector.public, vector.signature))
+    return [case] if (case.status == OK) == vector.valid else "its verdict is not the reference's"
 
 
 def _validation(vector: cavp.Validation, on: CoreCurve) -> list[Case] | str:

@@ -11,14 +11,16 @@ from bincurve.errors import CheckFailed
 from bincurve.formats import cavp
 from bincurve.formats.manifest import CoreCurve, Folder
 from bincurve.interface import registers as regmap
-from bincurve.simulation import bus, cases, driver, vectors
+from bincurve.simulation import bus, cases, driver, packer, streams, vectors
 from bincurve.simulation.bus import Mismatch
 from bincurve.simulation.bus_checks import BusChecks
 from bincurve.simulation.cases import Case
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.driver_checks import DriverChecks
 from bincurve.simulation.host import Host
+from bincurve.simulation.packer_checks import PackerChecks
 from bincurve.simulation.protocol_checks import ProtocolChecks
+from bincurve.simulation.stream_checks import StreamChecks
 from bincurve.tools import progress
 
 DEFAULT_RANDOM_CASES = 8
@@ -59,6 +61,8 @@ def verify(
     results = verifier.result_cases(random_cases)
     if folder.interface.has_wide_ports:
         verifier.check_core(results)
+    if folder.interface.has_streams:
+        verifier.check_streams(results)
     verifier.check_vectors()
     if folder.bus:
         with bus.connected(folder) as top:
@@ -105,6 +109,11 @@ class _Verifier:
         return planned
 
     def _on_ports(self, planned: Sequence[Case]) -> Iterator[str | None]:
+        if self.folder.interface.has_streams:
+            # All at once, which is sixteen times as quick. Their latency has its own check.
+            requests = [case.changed(gap=0).request for case in planned]
+            yield from map(cases.wrong_result, planned, self.simulation._run(requests))
+            return
         replies = self.simulation._run([case.request for case in planned])
         for case, reply in zip(planned, replies, strict=True):
             yield cases.judge(case, reply, constant_time=self.folder.constant_time)
@@ -120,6 +129,16 @@ class _Verifier:
         for index, problem in enumerate(self._on_ports(planned)):
             progress.report(f"case {index + 1} of {len(planned)}")
             self.summary.record(planned[index].title, problem)
+
+    def check_streams(self, results: list[Case]) -> None:
+        with streams.connected(self.folder) as top:
+            checks = StreamChecks(self.folder, top, results, self.random, self.max_cycles)
+            for title, problem in checks.findings():
+                self.summary.record(title, problem)
+            with packer.running(self.folder) as packing:
+                progress.report("running the driver")
+                for title, problem in PackerChecks(packing, top, self.random).findings(results):
+                    self.summary.record(f"the driver, {title}", problem)
 
     def check_vectors(self) -> None:
         for first in range(0, len(self.vectors), _VECTORS_AT_ONCE):

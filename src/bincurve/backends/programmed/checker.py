@@ -3,7 +3,8 @@
 That shows, for every input, that its results and statuses are the procedure's, and that no input
 changes its path. Kernels are evaluated from their graphs, which shares nothing with their lowering.
 A step mod n has no graph: it stands for its own code, before slots, calls and the machine's own
-instructions came in. The values of the curve's constants are not seen, nor is the RTL.
+instructions came in. The values of a loaded curve's constants and of the comb's
+table are not seen, nor is the RTL.
 """
 
 from collections import Counter
@@ -13,6 +14,8 @@ from typing import NamedTuple
 from bincurve.algebra.domain import Domain
 from bincurve.backends.programmed.code import (
     Code,
+    Column,
+    Constant,
     Instruction,
     Opcode,
     Place,
@@ -48,9 +51,10 @@ class Checker(ProgramSymbols):
     """For one curve."""
 
     def __init__(self, machine: InstructionMachine, domain: Domain) -> None:
-        super().__init__(domain.field)
-        self.machine, self.domain = machine, domain
         layout, scale = machine.layout, machine.working_scale
+        known = {name: c.value for name, c in layout.constants.items() if isinstance(c, Constant)}
+        super().__init__(domain.field, known)
+        self.machine, self.domain = machine, domain
         products, increments = chain_masks(domain.m)
         special = {
             "c": _Word(self.named("c"), scale),
@@ -65,6 +69,7 @@ class Checker(ProgramSymbols):
         self._constants: dict[Place, _Word] = {
             slot: special.get(name, _Word(self.named(name)))
             for name, slot in layout.constants.items()
+            if name not in known
         }
         self._at_start = self._constants | {
             layout.inputs[p]: _Word(v) for p, v in self._ports.items()
@@ -122,6 +127,8 @@ class _Run:
         self._borrow: Condition = None
         self._last_bit: Condition = None
         self._started: Condition = None
+        self._gathered: list[Condition] = [None, None]  # the key bits, the latest last
+        self._digit: list[Condition] = []
         self._result, self._round, return_address = _Word(ZERO), 0, None
         machine, labels = symbols.machine, addresses(program)
         clock = machine.clock(symbols.domain)
@@ -151,9 +158,7 @@ class _Run:
         return instruction.opcode is Opcode.GOTO or self._condition is not None
 
     def _execute(self, each: Instruction) -> None:
-        if unwritten := [place for place in each.reads if place not in self.slots]:
-            raise ProgramError(f"slot {unwritten[0]} is read before it is written")
-        operands = [self.slots[place] for place in each.reads]
+        operands = list(map(self._read, each.reads))
         if each.d is not None:
             self.slots[each.d] = self._result = self._compute(each, operands)
         elif isinstance(question := each.argument, Question):
@@ -164,25 +169,61 @@ class _Run:
         elif each.opcode is Opcode.RAISE:
             self.raised.add((str(each.argument), self._condition))
         elif each.opcode is Opcode.BEGIN:
-            self._round, self._last_bit, self._started = self._symbols.domain.m - 1, None, None
+            first = each.argument
+            self._round = first if isinstance(first, int) else self._symbols.domain.m - 1
+            self._last_bit, self._started, self._gathered = None, None, [None, None]
+        elif each.opcode is Opcode.NEXT:
+            self._round = max(0, self._round - 1)
+        elif each.opcode is Opcode.GATHER and isinstance(above := each.argument, int):
+            self._gathered.append(self._symbols.bit(self._bits(operands[0]), self._round + above))
+        elif each.opcode is Opcode.LATCH and isinstance(teeth := each.argument, int):
+            self._digit = self._gathered[::-1][:teeth]
         else:
             raise ProgramError(f"{each.opcode.name} has no meaning here")
+
+    def _read(self, place: Place) -> _Word:
+        if isinstance(place, Constant):
+            return _Word(Expression(place.value))
+        if place not in self.slots:
+            raise ProgramError(f"slot {place} is read before it is written")
+        return self.slots[place]
+
+    def _condition_of(self, instruction: Instruction) -> Condition:
+        match instruction.argument:
+            case Probe.TRUE:
+                return ALWAYS
+            case Probe.BIT:
+                return self._gathered[-1]
+            case Probe.FLIP:
+                return self._symbols.combined("xor", self._gathered[-1], self._gathered[-2])
+        return self._condition
+
+    def _integer_step(self, each: Instruction, a: Expression, b: Expression) -> Expression:
+        symbols = self._symbols
+        if each.opcode is Opcode.HALVE:
+            return symbols.atom(each.opcode, a)
+        term = symbols.choose(self._condition_of(each), b, ZERO)
+        if term == ZERO:
+            self._borrow = None
+            return a
+        self._borrow = symbols.fact("borrow", each.opcode, a, term)
+        return symbols.atom(each.opcode, a, term)
 
     def _compute(self, each: Instruction, operands: Sequence[_Word]) -> _Word:
         symbols = self._symbols
         if each.opcode is Opcode.CLEAR:
             return _Word(ZERO)
+        if isinstance(column := each.argument, Column):
+            return _Word(symbols.table_column(self._digit, *column))
+        if each.opcode is Opcode.OFFSET:
+            return _Word(symbols.with_offset(operands[0].value, each.argument))
         a, b = operands
         if each.opcode in (Opcode.MUL, Opcode.SQUARE):
             product = symbols.mul(a.value, b.value)
             scale = a.scale + b.scale - symbols.machine.working_scale
             return _Word(product, 0 if product == ZERO else scale)
         if each.opcode not in (Opcode.ADD, Opcode.SELECT):
-            definition = each.opcode, self._bits(a), self._bits(b)
-            if each.opcode is Opcode.HALVE:
-                return _Word(symbols.atom(*definition))
-            self._borrow = symbols.fact("borrow", self._condition, *definition)
-            return _Word(symbols.atom(self._condition, *definition))
+            return _Word(self._integer_step(each, self._bits(a), self._bits(b)))
         # Zero is the same at every scale. Words of two other scales only have bits in common.
         scales = {word.scale for word in operands if word.value != ZERO} or {0}
         if len(scales) == 1:
@@ -191,7 +232,7 @@ class _Run:
             first, second, scale = self._bits(a), self._bits(b), 0
         if each.opcode is Opcode.ADD:
             return _Word(symbols.add(first, second), scale)
-        return _Word(symbols.choose(self._condition, first, second), scale)
+        return _Word(symbols.choose(self._condition_of(each), first, second), scale)
 
     def _bits(self, word: _Word) -> Expression:
         is_plain = word.scale == 0 or word.value == ZERO

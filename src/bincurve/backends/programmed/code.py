@@ -25,6 +25,11 @@ class Opcode(Enum):
     GOTO = "jumps"
     LOOP = "unless the round is 0, counts it down and jumps"
     BEGIN = "sets the round to m - 1"
+    NEXT = "counts the round down, within a loop"
+    OFFSET = "d = a plus a constant, as integers, with all the bits that this takes"
+    GATHER = "takes a bit of a, some places above the round's number, as the latest key bit"
+    LATCH = "makes the latest key bits the comb's digit"
+    LOOKUP = "d = a column of the table's point that the digit picks"
     CALL = "jumps to a routine, which calls no other"
     RETURN = "goes on after the last CALL"
 
@@ -51,6 +56,21 @@ class Question(NamedTuple):
     variant: int = 0
 
 
+class Column(NamedTuple):
+    """The argument of a LOOKUP."""
+
+    table: int  # which of the comb's
+    name: str
+
+
+@dataclass(frozen=True)
+class Constant:
+    """An operand that is known beforehand, on a machine that is built for one curve."""
+
+    value: int
+    name: str = field(default="", compare=False)
+
+
 @dataclass(frozen=True)
 class Temporary:
     """A slot that is still to be chosen."""
@@ -59,7 +79,7 @@ class Temporary:
     name: str = field(compare=False)
 
 
-Place = int | Temporary
+Place = int | Temporary | Constant
 
 
 @dataclass(frozen=True)
@@ -67,7 +87,9 @@ class Instruction:
     opcode: Enum
     d: Place | None = None
     reads: tuple[Place, ...] = ()  # a and b
-    argument: Hashable = None  # a Question, or a status
+    # A Question, a status, a Column or a number. BEGIN may name its first round. SELECT, PLUS and
+    # MINUS may name a Probe in place of the condition: TRUE, or the latest key BIT or its FLIP.
+    argument: Hashable = None
     target: str = ""  # a label
     labels: tuple[str, ...] = ()
     comment: str = ""

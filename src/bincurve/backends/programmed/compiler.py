@@ -1,4 +1,4 @@
-"""Compiles operations for a machine whose curve is loaded at run time.
+"""Compiles operations for a machine that runs instructions.
 
 Where a procedure depends on the kind of curve, the program has a variant for each kind. A kernel
 or a step mod n that is called from several places becomes one routine; any other stands in line.
@@ -60,7 +60,9 @@ class Compiler:
                 distinct.append((operation, procedure))
         uses = Counter(self._routine(call) for _, each in distinct for call in each.calls)
         self._shared: dict[_Routine, list[Instruction]] = {}
-        for routine in (routine for routine, count in uses.items() if count > 1):
+        for routine in (
+            routine for routine, count in uses.items() if count > 1 and machine.has_calls
+        ):
             own_slots = machine.layout.free[len(routine.arguments) + len(routine.results) :]
             label = f"routine {len(self._shared)}"
             self._shared[routine] = self._finished(routine.instructions, own_slots, label)

@@ -1,14 +1,23 @@
-"""Lowers a kernel, whose curve is a parameter, to three-address code."""
+"""Lowers a kernel to three-address code."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from bincurve.backends.programmed import routines
-from bincurve.backends.programmed.code import Code, Opcode, Place, Probe, Temporary
+from bincurve.backends.programmed.code import (
+    Code,
+    Column,
+    Constant,
+    Opcode,
+    Place,
+    Probe,
+    Temporary,
+)
 from bincurve.backends.programmed.machine import InstructionMachine
 from bincurve.errors import Unschedulable
 from bincurve.ir.algorithm import Algorithm, Loop
 from bincurve.ir.graph import KEY_BIT, KEY_CONDITIONS, KEY_FLIP, KEY_STARTED, Op, Value
+from bincurve.ir.recoders import Comb
 
 
 class KernelCode:
@@ -32,6 +41,8 @@ class KernelCode:
         for value in sorted(chain(*kernel.sections()), key=lambda value: value.index):
             self._depths[value] = 1 + max((self._depths[arg] for arg in value.args), default=0)
         self._in_loop = False
+        self._key = arguments.get("k")
+        self._latched_table: int | None = None  # the one whose digit the processor holds
         self._condition = ""  # the one that the processor holds, if that is known
 
     def emit(self, results: Mapping[str, Place]) -> None:
@@ -49,7 +60,7 @@ class KernelCode:
             computed = self._compute(value)
             code.part = "conversion"
             machine.from_working_form(code, results[name], computed, f"the result's {name}")
-            if machine.check_result:
+            if machine.check_result and machine.working_scale:
                 self._check_conversion(results[name], computed)
 
     def _check_conversion(self, result: Place, computed: Place) -> None:
@@ -69,20 +80,54 @@ class KernelCode:
         invariants = [arg for value in body for arg in value.args if arg not in body]
         self._in_loop = True
         self._compute_all(invariants)
+        if loop.constant_key is not None:
+            self._key = self._constant("n")
+        if loop.key_offset:
+            self._key = code.temporary("k + the offset")
+            code.emit(Opcode.OFFSET, self._key, self._arguments["k"], argument=loop.key_offset)
+        if self._machine.rounds_in_a_pass == 1:
+            self._rounds_in_place(loop, body)
+        else:
+            self._rounds_in_pairs(loop, body)
+        self._condition, self._in_loop = "", False
+        self._forget([*invariants, *loop.initial.values()])
+
+    def _rounds_in_place(self, loop: Loop, body: Sequence[Value]) -> None:
         carried = [value for value in body if value.op is Op.CARRIED]
         readers = [value for value in body if any(arg in carried for arg in value.args)]
         if set(readers) & set(loop.updates.values()):
             raise Unschedulable("a loop variable would be overwritten before its last use")
         updated: Mapping[Value, Place] = {v: self._variables[n] for n, v in loop.updates.items()}
-        with code.m_rounds():
+        with self._code.m_rounds():
             # The choices come first, since a flip of the key can be read only once in a round.
             self._condition = ""
             for value in sorted(readers, key=lambda value: value.label != KEY_FLIP):
                 self._compute(value)
             for value in body:
                 self._compute(value, updated.get(value))
-        self._condition, self._in_loop = "", False
-        self._forget([*invariants, *loop.initial.values()])
+
+    def _rounds_in_pairs(self, loop: Loop, body: Sequence[Value]) -> None:
+        code = self._code
+
+        def one_round() -> None:
+            self._condition, self._latched_table = "", None
+            # A point of the table is read only where it is used, while its digit is at hand.
+            for value in (value for value in body if value.op is not Op.ROUND_LOOKUP):
+                self._compute(value)
+            for name, value in loop.updates.items():
+                code.copy(self._variables[name], self._compute(value))
+            for value in body:
+                self._slots.pop(value, None)
+
+        code.emit(Opcode.BEGIN, argument=loop.rounds - 1)
+        if loop.rounds % 2 == 1:
+            one_round()
+            code.emit(Opcode.NEXT)
+        code.place(label := code.new_label("loop"))
+        one_round()
+        code.emit(Opcode.NEXT)
+        one_round()
+        code.emit(Opcode.LOOP, to=label)
 
     def _compute_all(self, values: Iterable[Value]) -> None:
         for value in sorted(values, key=self._depths.__getitem__, reverse=True):
@@ -93,6 +138,8 @@ class KernelCode:
             return self._variables[value.label]
         if value.op is Op.PARAMETER:
             return self._constant(value.label)
+        if value.is_constant and self._machine.domain:
+            return Constant(value.number, value.name)
         if value not in self._slots:
             self._compute_all(self._algorithm.needs(value))
             self._slots[value] = self._code.temporary(str(value)[:60]) if into is None else into
@@ -104,7 +151,7 @@ class KernelCode:
         """What one instruction makes from the operands or the constants is not worth a slot."""
         for value in values:
             is_cheap = all(arg.op is Op.PARAMETER for arg in value.args)
-            if is_cheap and not self._in_loop:
+            if is_cheap and not self._in_loop and not self._machine.domain:
                 self._slots.pop(value, None)
 
     def _emit(self, value: Value, d: Place, args: list[Place]) -> None:
@@ -134,8 +181,23 @@ class KernelCode:
                 self._condition = ""
             case Op.HALF_TRACE:
                 routines.half_trace(code, d, args[0])
+            case Op.ROUND_LOOKUP:
+                self._latch_digit(value.number)
+                code.emit(Opcode.LOOKUP, d, argument=Column(value.number, value.label))
             case _:
                 raise Unschedulable(f"there is no instruction for {value}")
+
+    def _latch_digit(self, table: int) -> None:
+        """The round is the comb's column. The top tooth is gathered first."""
+        if table == self._latched_table:
+            return
+        comb = self._algorithm.table and self._algorithm.table.recoder
+        assert isinstance(comb, Comb) and self._key is not None
+        for tooth in reversed(range(comb.teeth)):
+            above = (table * comb.teeth + tooth) * comb.columns
+            self._code.emit(Opcode.GATHER, None, self._key, argument=above)
+        self._code.emit(Opcode.LATCH, argument=comb.teeth)
+        self._latched_table = table
 
     def _input(self, value: Value, d: Place) -> None:
         if value.label != "entropy":
@@ -153,12 +215,10 @@ class KernelCode:
         if condition == KEY_STARTED:
             self._code.test(Probe.STARTED)
         elif condition in KEY_CONDITIONS:
-            loop = self._algorithm.loop
-            walks_n = loop is not None and loop.constant_key is not None
-            key = self._constant("n") if walks_n else self._arguments["k"]
+            assert self._key is not None
             # Outside a loop the round is 0, and the key reads as zero beyond it.
             is_flip = condition != KEY_BIT and self._in_loop
-            self._code.test(Probe.FLIP if is_flip else Probe.BIT, key)
+            self._code.test(Probe.FLIP if is_flip else Probe.BIT, self._key)
         else:
             self._test_flag(condition)
         self._condition = condition

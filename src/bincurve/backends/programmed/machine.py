@@ -5,7 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from bincurve.algebra.domain import Domain
-from bincurve.backends.programmed.code import Code, Instruction, Opcode, Place
+from bincurve.algebra.field import Field
+from bincurve.algebra.linear import LinearMap
+from bincurve.algebra.polynomial import PolynomialField
+from bincurve.backends.programmed.code import Code, Constant, Instruction, Opcode, Place
 from bincurve.errors import Unsupported
 
 
@@ -20,19 +23,40 @@ class Layout:
 
     inputs: Mapping[str, int]  # by port
     results: Mapping[str, int]  # "x" and "y"
-    constants: Mapping[str, int]
+    constants: Mapping[str, Place]
     scratch: int
     free: Sequence[int]
 
-    def constant(self, name: str) -> int:
+    def constant(self, name: str) -> Place:
         if name not in self.constants:
             raise Unsupported(f"the machine has no slot for the constant {name}")
         return self.constants[name]
 
 
+def parity_factor(field: Field, mask: int) -> int:
+    """The element whose product with any other has, as its bit 0, the parity of that one's mask."""
+    assert isinstance(field, PolynomialField)
+    # Bit i of the image of g is bit 0 of g x^i.
+    lowest_bits = sum((field.reduce(1 << n) & 1) << n for n in range(2 * field.m - 1))
+    return LinearMap([(lowest_bits >> j) % (1 << field.m) for j in range(field.m)]).inverse()(mask)
+
+
+def constants_of(domain: Domain) -> dict[str, Constant]:
+    """For the layout of a machine that is built for this curve."""
+    (gx, gy), field = domain.base, domain.field
+    values = {"one": 1, "n": domain.n, "h": domain.h, "gx": gx, "gy": gy}
+    values["trace"] = parity_factor(field, field.trace_mask)
+    return {name: Constant(value, name) for name, value in values.items()}
+
+
 class InstructionMachine(ABC):
     # In place of v it works on v R^working_scale, for a constant R. A product divides by as much.
     working_scale = 0
+    # The one curve that it is built for, whose constants are then operands. None if it loads one.
+    domain: Domain | None = None
+    has_calls = True  # if not, every kernel stands in line
+    # With two, a loop's variables alternate between two sets of slots, and are never copied.
+    rounds_in_a_pass = 1
 
     def __init__(self, layout: Layout, *, check_result: bool, randomize: bool) -> None:
         self.layout, self.check_result, self.randomize = layout, check_result, randomize

@@ -1,9 +1,9 @@
-"""The code for each step mod n. It takes a bit in each of m rounds."""
+"""The code for each step mod n. Most take a bit in each of m rounds."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bincurve.backends.programmed.code import Code, Opcode, Place, Probe
+from bincurve.backends.programmed.code import Code, Constant, Opcode, Place, Probe
 from bincurve.backends.programmed.machine import InstructionMachine
 from bincurve.ir.procedure import NumberOp
 
@@ -31,12 +31,13 @@ class NumberCode:
     ) -> None:
         code, x = self._code, given["x"]
         code.part = "arithmetic mod n"
-        if masked and op in (NumberOp.MULTIPLY_ADD, NumberOp.DIVIDE):
+        if masked and op in (NumberOp.MULTIPLY_ADD, NumberOp.REDUCE, NumberOp.DIVIDE):
             self._mask = self._draw_mask()
         match op:
             case NumberOp.MULTIPLY_ADD:
-                self._horner(reduced := code.temporary("x mod n"), addend=x)
-                self._horner(results["x"], addend=given["y"], factors=(given["k"], reduced))
+                self._multiply_add(results["x"], given["k"], x, given["y"])
+            case NumberOp.REDUCE:
+                self._mod_n(results["x"], x)
             case NumberOp.DIVIDE:
                 self._divide(results["x"], results["flag"], x, given["k"])
             case NumberOp.TRUNCATE:
@@ -47,6 +48,36 @@ class NumberCode:
                 code.emit(Opcode.SELECT, results["flag"], x, zero)
             case NumberOp.DIFFER:
                 code.emit(Opcode.ADD, results["flag"], x, given["y"])
+
+    def _mod_n(self, d: Place, x: Place) -> None:
+        if domain := self._machine.domain:
+            self._remainder(d, x, domain.n)
+        else:
+            self._horner(d, addend=x)
+
+    def _remainder(self, d: Place, x: Place, modulus: int) -> None:
+        """Where m is known, long division takes only as many steps as the quotient has bits."""
+        code, domain = self._code, self._machine.domain
+        assert domain
+        code.copy(d, x)
+        for shift in reversed(range(domain.m - modulus.bit_length() + 1)):
+            less = code.temporary("less a multiple of the modulus")
+            code.test(Probe.TRUE)
+            code.emit(Opcode.MINUS, less, d, Constant(modulus << shift))
+            code.test(Probe.BORROW)
+            code.emit(Opcode.SELECT, d, d, less)
+
+    def _multiply_add(self, total: Place, k: Place, x: Place, y: Place) -> None:
+        code = self._code
+        self._mod_n(reduced := code.temporary("x mod n"), x)
+        if not self._machine.domain:
+            self._horner(total, addend=y, factors=(k, reduced))
+            return
+        self._horner(total, factors=(k, reduced))
+        self._mod_n(addend := code.temporary("y mod n"), y)
+        code.test(Probe.TRUE)
+        code.emit(Opcode.PLUS, total, total, addend)
+        self._reduce(total)
 
     def _test_below_n(self, a: Place) -> None:
         self._code.test(Probe.TRUE)
@@ -136,7 +167,7 @@ class NumberCode:
             self._horner(u, factors=(x, self._mask.start))
             self._horner(a, factors=(k, self._mask.start))
         else:
-            self._horner(u, addend=x)
+            self._mod_n(u, x)
             code.copy(a, k)
         code.copy(b, self._n)
         code.emit(Opcode.CLEAR, v)
@@ -163,6 +194,9 @@ class NumberCode:
     def _truncate(self, total: Place, x: Place) -> None:
         """Takes the bits of x only once the leading one of n has passed."""
         code = self._code
+        if domain := self._machine.domain:
+            self._remainder(total, x, 1 << domain.n.bit_length() - 1)
+            return
         code.emit(Opcode.CLEAR, total)
         with code.m_rounds():
             self._double(total)

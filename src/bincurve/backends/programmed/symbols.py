@@ -1,12 +1,15 @@
 """The expressions and conditions on which a program and its procedure are both run."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from typing import Any
 
 from bincurve.algebra.field import Field
-from bincurve.ir.algorithm import Algorithm
+from bincurve.backends.programmed.machine import parity_factor
+from bincurve.ir.algorithm import Algorithm, Table
+from bincurve.ir.evaluate import Cells
 from bincurve.ir.graph import KEY_BIT, KEY_FLIP
+from bincurve.ir.recoders import Comb
 from bincurve.machine.symbols import Expression, Symbols
 
 # All of these facts have the value beside them. None is a condition that never holds.
@@ -34,16 +37,19 @@ def all_of(conditions: Iterable[tuple[Condition, bool]]) -> Condition:
 
 
 class ProgramSymbols(Symbols):
-    """The curve's constants are unknowns too, so only m matters."""
+    """The curve's constants are unknowns too, but for those that are `known`."""
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: Field, known: Mapping[str, int]) -> None:
         super().__init__(field)
+        self._known = {"zero": 0, "one": 1, **known}
         self._powers: dict[int, tuple[Expression, int]] = {}  # a base and an exponent, by atom
         self._inputs: Mapping[str, Expression] = {}
         self._started: list[Condition] = []  # by the number of rounds so far
 
     def named(self, constant: str) -> Expression:
-        return {"zero": ZERO, "one": ONE}.get(constant) or self.atom("constant", constant)
+        if constant in self._known:
+            return Expression(self._known[constant])
+        return self.atom("constant", constant)
 
     def fact(self, *definition: Hashable) -> Condition:
         return frozenset([(self.atom(*definition), True)])
@@ -63,9 +69,14 @@ class ProgramSymbols(Symbols):
         self._powers[min(odd_power.terms)[0]] = base, odd_part
         return self.power(odd_power, shift)
 
+    def _root(self, a: Expression, shift: int) -> Expression:
+        """What gives a, when it is squared this many times."""
+        constant = a.constant if a.constant < 2 else self._field.frobenius(a.constant, -shift)
+        return Expression(constant, frozenset((atom, each - shift) for atom, each in a.terms))
+
     def _as_power(self, a: Expression) -> tuple[Expression, int]:
         shift = min(each for _, each in a.terms)
-        root = Expression(a.constant, frozenset((atom, each - shift) for atom, each in a.terms))
+        root = self._root(a, shift)
         is_one_atom = len(root.terms) == 1 and not root.constant
         base, exponent = (
             self._powers.get(min(root.terms)[0], (root, 1)) if is_one_atom else (root, 1)
@@ -76,12 +87,17 @@ class ProgramSymbols(Symbols):
         if not condition:
             return otherwise if condition is None else then
         if [value for _, value in condition] == [False]:
-            return super().choose(negated(condition), otherwise, then)
-        return super().choose(condition, then, otherwise)
+            condition, then, otherwise = negated(condition), otherwise, then
+        # A choice between squares gets the form of a squared choice.
+        shift = min((each for _, each in then.terms | otherwise.terms), default=0)
+        roots = self._root(then, shift), self._root(otherwise, shift)
+        return self.power(super().choose(condition, *roots), shift)
 
     def all_zero(self, values: tuple[Expression, ...]) -> Condition:
         (value,) = values
-        return self.fact("zero", value) if value.terms else negated(self.bit(value, 0))
+        if value.terms:
+            return self.fact("zero", value)
+        return ALWAYS if value == ZERO else None
 
     def bit(self, value: Expression, position: int) -> Condition:
         if value.terms:
@@ -95,6 +111,8 @@ class ProgramSymbols(Symbols):
         return self.fact(operator, first, second)
 
     def parity_factor(self, mask: int) -> Expression:
+        if "trace" in self._known:
+            return Expression(parity_factor(self._field, mask))
         return self.atom("parity factor", mask)
 
     def has_even_parity(self, a: Expression, mask: int) -> Condition:
@@ -105,12 +123,33 @@ class ProgramSymbols(Symbols):
         bound, entropy = copy(self), self.atom("input", "entropy_i")
         has_constant_key = kernel.loop is not None and kernel.loop.constant_key is not None
         key = self.named("n") if has_constant_key else inputs.get("k", ZERO)
+        if kernel.loop and kernel.loop.key_offset:
+            key = self.with_offset(key, kernel.loop.key_offset)
         never_zero = self.choose(self.all_zero((entropy,)), ONE, entropy)
         bound._inputs = {**inputs, "k": key, "entropy": never_zero}
         bound._started = [None]
         for position in reversed(range(self._field.m)):
             bound._started.append(self.combined("or", bound._started[-1], self.bit(key, position)))
         return bound
+
+    def with_offset(self, key: Expression, offset: object) -> Expression:
+        return self.atom("offset", key, offset)
+
+    def table_column(self, teeth: Sequence[Condition], table: int, column: str) -> Expression:
+        """Of the point that these key bits pick, the lowest first."""
+        return self.atom("lookup", tuple(teeth), table, column)
+
+    def lookup(self, table: Table, cells: Cells[Expression], digit: int, column: str) -> Expression:
+        comb = table.recoder
+        assert isinstance(comb, Comb)
+        rounds_done, number = divmod(digit, comb.tables)
+        in_this_column = range(
+            comb.columns - 1 - rounds_done, comb.count * comb.teeth, comb.columns
+        )
+        positions = in_this_column[number * comb.teeth :][: comb.teeth]
+        return self.table_column(
+            [self.bit(self._inputs["k"], p) for p in positions], number, column
+        )
 
     def input(self, port: str) -> Expression:
         return self._inputs.get(port) or self.named(port)

@@ -1,8 +1,8 @@
 """The numbers by which software gives the word processor a curve."""
 
 from bincurve.algebra.domain import Domain
-from bincurve.algebra.linear import LinearMap
 from bincurve.algebra.polynomial import PolynomialField, carryless_product
+from bincurve.backends.programmed.machine import parity_factor
 from bincurve.backends.programmed.routines import chain_masks
 from bincurve.backends.word.program import ProgramStore
 from bincurve.backends.word.shape import Scan
@@ -22,9 +22,6 @@ def constants(domain: Domain, store: ProgramStore, variants: int) -> dict[int, i
     field, m, width = domain.field, domain.m, scan.shape.width
     assert isinstance(field, PolynomialField)
     r = field.reduce(1 << scan.words * width)
-    # Bit i of the image of g is bit 0 of g x^i.
-    lowest_bits = sum((field.reduce(1 << n) & 1) << n for n in range(2 * m - 1))
-    factor_for_mask = LinearMap([(lowest_bits >> j) % (1 << m) for j in range(m)]).inverse()
     products, increments = chain_masks(m)
     values = {
         "f": field.modulus,
@@ -36,14 +33,14 @@ def constants(domain: Domain, store: ProgramStore, variants: int) -> dict[int, i
         "chain increments": increments,
         "c": field.mul(field.frobenius(domain.group.b, -2), r),
         "sqrt_a": field.mul(field.sqrt(domain.group.a), r),
-        "trace": factor_for_mask(field.trace_mask),
-        "lowest bit": factor_for_mask(domain.lowest_bit),
+        "trace": parity_factor(field, field.trace_mask),
+        "lowest bit": parity_factor(field, domain.lowest_bit),
         "n": domain.n % (1 << m),
         "gx": domain.base[0],
         "gy": domain.base[1],
         "h": domain.h,
     }
-    slots = store.machine.layout.constants
+    slots = store.constant_slots
     by_offset = {4 * WINDOW_WORDS * slot: values[name] for name, slot in slots.items()}
     by_offset[SHAPE_WINDOW] = scan.shape_word(variants, len(store.compiler.variants))
     return {offset: by_offset[offset] for offset in CONSTANT_WINDOWS if offset in by_offset}

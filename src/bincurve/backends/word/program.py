@@ -77,6 +77,7 @@ class ProgramStore:
     def _compile(self, procedures: Sequence[tuple[Operation, Procedure]], slots: int) -> None:
         settings = self._settings
         constants = isa.CONSTANTS | (isa.GROUP_CONSTANTS if self.needs_group else {})
+        self.constant_slots = constants
         reserved = {
             QUOTIENT,
             *self.readable,

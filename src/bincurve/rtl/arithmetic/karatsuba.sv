@@ -1,13 +1,17 @@
 // Carry-less product of two W-bit polynomials, by Karatsuba's three half-size products down to
 // tiles of at most TILE bits. If REGISTERED, it is a cycle late, and LATE_JOINS levels of
 // the tree come after the registers. HALVES_REGISTERED adds a cycle, after the first split.
+// For a deeper pipeline, bit n of SPLIT_STAGES puts registers after the n-th split, and bit n of
+// JOIN_STAGES after the n-th join. Its bit 0 is for the tiles.
 module bincurve_karatsuba #(
     parameter int W = 4,
     parameter int TILE = 4,
     parameter int ROWS = 3,
     parameter bit REGISTERED = 1'b1,
     parameter int LATE_JOINS = 16,
-    parameter bit HALVES_REGISTERED = 1'b0
+    parameter bit HALVES_REGISTERED = 1'b0,
+    parameter logic [15:0] SPLIT_STAGES = '0,
+    parameter logic [15:0] JOIN_STAGES = '0
 ) (
     input  wire            clk_i,
     input  wire  [  W-1:0] a_i,
@@ -50,7 +54,7 @@ module bincurve_karatsuba #(
           assign b_part = WN'(g_down[ABOVE].g_node[PARENT].b ^ g_down[ABOVE].g_node[PARENT].b >> LOW);
         end
 
-        if (HALVES_REGISTERED && level == 1) begin : g_registered
+        if ((HALVES_REGISTERED && level == 1) || SPLIT_STAGES[level]) begin : g_registered
           always_ff @(posedge clk_i) a <= a_part;
           always_ff @(posedge clk_i) b <= b_part;
         end else begin : g_wired
@@ -69,11 +73,12 @@ module bincurve_karatsuba #(
       for (n = 0; n < 3 ** LEVEL; n++) begin : g_node
         localparam int WN = width_of(LEVEL, n);
         localparam int WP = 2 * WN - 1;
+        localparam bit HAS_STAGE = (REGISTERED && height == CUT) || JOIN_STAGES[height];
 
         logic [WP-1:0] p;
 
         if (height == 0) begin : g_tile
-          bincurve_tile #(.WA(WN), .WB(WN), .ROWS(ROWS), .REGISTERED(REGISTERED && CUT == 0)) u_tile (
+          bincurve_tile #(.WA(WN), .WB(WN), .ROWS(ROWS), .REGISTERED(HAS_STAGE)) u_tile (
               .clk_i, .a_i(g_down[LEVEL].g_node[n].a), .b_i(g_down[LEVEL].g_node[n].b), .p_o(p)
           );
         end else begin : g_join
@@ -90,7 +95,7 @@ module bincurve_karatsuba #(
           assign middle = g_up[BELOW].g_node[THIRD].p ^ low ^ {{(2 * (WN % 2)) {1'b0}}, high};
           assign joined = {high, 1'b0, low} ^ (WP'(middle) << LOW);
 
-          bincurve_stage #(.W(WP), .REGISTERED(REGISTERED && height == CUT)) u_stage (
+          bincurve_stage #(.W(WP), .REGISTERED(HAS_STAGE)) u_stage (
               .clk_i, .d_i(joined), .q_o(p)
           );
         end

@@ -1,47 +1,16 @@
 // Runs a folder's C driver, one call for each line of input:
 //   CALL NUMBER OUTPUT_SIZE INPUT_COUNT, then each input as its size and its octets in hex
-// A size of -1 is a null pointer. The answer is "returned", the call's value and its output.
+// The answer is "returned", the call's value and its output.
 // Meanwhile the driver's accesses go out as "read OFFSET" and "write OFFSET VALUE", and its need of
-// entropy as "random SIZE"; each waits for a reply. Buffers have their exact size, so that a
-// sanitizer sees an overrun.
-#include <stdio.h>
-#include <stdlib.h>
+// entropy as "random SIZE"; each waits for a reply.
 #include <string.h>
+
+#include "host_input.h"
 
 // Defines NAMED(suffix), for the driver's names, DRIVER_REVISION and DECLARED_CALLS.
 #include "host_calls.h"
 
 enum { BASE = 0x4000, MOST_INPUTS = 8, UNWRITTEN = 0xA5 };
-
-typedef struct {
-  uint8_t *octets;
-  size_t size;
-} buffer;
-
-static long long next_number(void) {
-  long long number;
-  fflush(stdout);
-  if (scanf("%lld", &number) != 1) exit(0);
-  return number;
-}
-
-static void read_octets(uint8_t *octets, size_t size) {
-  for (size_t i = 0; i < size; i++) {
-    unsigned octet;
-    if (scanf("%2x", &octet) != 1) exit(1);
-    octets[i] = (uint8_t)octet;
-  }
-}
-
-static buffer next_buffer(void) {
-  const long long size = next_number();
-  buffer given = {NULL, 0};
-  if (size < 0) return given;
-  given.size = (size_t)size;
-  given.octets = malloc(given.size);
-  read_octets(given.octets, given.size);
-  return given;
-}
 
 uint32_t NAMED(read32)(uintptr_t address) {
   printf("\n@read %lld\n", (long long)address - BASE);
