@@ -58,7 +58,7 @@ def irreducible(m):
     return [poly for poly in shapes if PolynomialField(poly).is_irreducible()]
 
 
-WITH_PORTS = [name for name, preset in PRESETS.items() if not preset.loads_curves]
+WITH_PORTS = [name for name, p in PRESETS.items() if not (p.loads_curves or p.has_streams)]
 TOY = small_curve((7, 1, 0), 1, 0x2B)
 # Even and odd m; a = 0, 1 and neither; b = 1 and not; middle terms above m/2.
 EXHAUSTIVE = [
@@ -103,12 +103,16 @@ def assert_right_everywhere(path):
         ]
         entropies = cycle(range(1 << folder.m | 1))
         planned = [case.changed(more={"entropy_i": next(entropies)}) for case in planned]
+        if is_shared := folder.interface.has_streams:
+            planned = [case.changed(gap=0) for case in planned]
         replies = Simulation(folder)._run([case.request for case in planned])
         for case, reply in zip(planned, replies, strict=True):
             assert reply.result, (case, reply.problem)
             status, x, y, cycles = reply.result
             assert (status, (x, y)) == (case.status, case.point or (None, None)), case
-            if folder.constant_time and status != "invalid-point":
+            if is_shared:
+                assert cycles >= case.request.latency
+            elif folder.constant_time and status != "invalid-point":
                 assert cycles == case.request.latency
             elif on.cycles:
                 assert cycles <= case.request.latency
@@ -126,8 +130,9 @@ def assert_lint_clean(path):
     tool("iverilog", "-g2012", "-t", "null", "-f", "files.f", cwd=path)
     sources = [(path / name).read_text() for name in (path / "files.f").read_text().split()]
     assert (found := slang_diagnostics(sources)) == "", found
-    # In a field of a few bits, a multiplexer or a comparison is too small to need these.
-    assert {name.partition("_")[2] for name in unused_modules(sources)} <= {"lut_edge", "pick_tree"}
+    # In a field of a few bits, a multiplier, a multiplexer or a comparison is too small to need these.
+    unused = {name.partition("_")[2] for name in unused_modules(sources)}
+    assert unused <= {"lut_edge", "pick_tree", "mark"}
     for text in sources:
         assert_plain_subset(text)
 

@@ -6,6 +6,7 @@ import pytest
 
 from bincurve.interface.calls import Returned
 from examples.dstu import run as dstu
+from examples.gateway import run as gateway
 from examples.soc import run as soc
 from examples.token import run as token
 from examples.zigbee import run as zigbee
@@ -53,6 +54,14 @@ def test_zigbee_gives_no_link_key_after_a_failed_step(suite, tmp_path):
 def test_zigbee(tmp_path, capsys):
     zigbee.main(tmp_path)
     assert capsys.readouterr().out.count("86d58aaa998e2faefaf9fef49606543a") == 2
+
+
+@pytest.mark.slow
+def test_the_gateway(tmp_path, capsys):
+    gateway.main(tmp_path, 60)
+    printed = capsys.readouterr().out
+    assert "dstu_verify: BAD_SIGNATURE; Bouncy Castle agrees" in printed
+    assert "ecdsa_verify: OK; OpenSSL agrees" in printed
 
 
 @pytest.mark.slow

@@ -10,13 +10,14 @@ from bincurve.proofs.subject import Subject
 
 # One for each back end and kind of multiplier.
 QUICK = ("fast", "small", "fastest", "microcoded", "tiny")
+WITH_A_BUS = [name for name, preset in PRESETS.items() if not preset.has_streams]
 
 
 def statuses(path):
     return {verdict.status for verdict in prove(Subject(manifest.load(path)))}
 
 
-@pytest.mark.parametrize("preset", [name if name in QUICK else slow(name) for name in PRESETS])
+@pytest.mark.parametrize("preset", [name if name in QUICK else slow(name) for name in WITH_A_BUS])
 def test_every_preset(preset, generate):
     options = {"randomize": False} if preset == "pdpa" else {}  # it has no random coordinates
     assert statuses(generate(TOY, preset, bus="apb", **options)) == {"proved"}

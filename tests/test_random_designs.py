@@ -63,6 +63,9 @@ def reasons_to_refuse(curves, settings):
         reasons["only by the program ladder"] = hardened and settings["program"] != "ladder"
     elif "max-m" in settings:
         reasons["but max-m is"] = settings["max-m"] != "auto" and settings["max-m"] < m
+    elif "engines" in settings:
+        reasons["takes no bus"] = settings["bus"]
+        reasons["takes one curve"] = several
     elif "digit" in settings:
         digit = {"m/3": ceil(m / 3), "m/4": ceil(m / 4)}.get(settings["digit"], settings["digit"])
         reasons["interleaves anyway"] = interleaved

@@ -1,6 +1,7 @@
 """A gateway that checks DSTU 4145 and ECDSA signatures on one `stream` core.
 
-The folder's C driver packs each job, the RTL gives the verdict, and Bouncy Castle or OpenSSL must agree.
+The folder's C driver packs each job, the RTL gives the verdict, and Bouncy Castle or OpenSSL
+must agree.
 
 Usage: python -m examples.gateway.run DIR [JOBS]
 """
@@ -22,7 +23,7 @@ MEGAHERTZ = 150  # only to turn cycles into seconds; `bincurve report` measures 
 
 
 def verify_all(folder: manifest.Folder, checks: list[traffic.Check]) -> int:
-    """Gives the cycles from the first job to the last answer. It ends the program on a wrong verdict."""
+    """Gives the cycles from the first job to the last answer. A wrong verdict ends the program."""
     with packer.running(folder) as driver, streams.connected(folder) as core:
         packets = []
         for tag, check in enumerate(checks):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from asn1crypto import algos, keys
+from asn1crypto import algos
 
 import bincurve
 from bincurve.algebra import catalogue
 from bincurve.formats import sec1
 from examples.dstu.bouncy_castle import bouncy_castle
-from examples.soc.openssl import Key, explicit_parameters, is_verified
+from examples.soc.openssl import Key, is_verified, public_key_info
 
 ECDSA_SHARE, SPOILED_SHARE = 0.25, 0.3
 SIGNERS = 8
@@ -97,11 +97,7 @@ class Ecdsa:
             sec1.encode_point(signed.key, self._curve.m),
             (self._curve.n.bit_length() + 7) // 8,
         )
-        parameters = keys.ECDomainParameters.load(explicit_parameters(self._curve))
-        algorithm = {"algorithm": "ec", "parameters": parameters}
-        self._claimed.write_bytes(
-            keys.PublicKeyInfo({"algorithm": algorithm, "public_key": key}).dump()
-        )
+        self._claimed.write_bytes(public_key_info(self._curve, key))
         der = algos.DSASignature({"r": signed.r, "s": signed.s}).dump()
         is_good = is_verified(self._claimed, signed.digest, der)
         signature = signed.r.to_bytes(size) + signed.s.to_bytes(size)

@@ -5,33 +5,42 @@ import subprocess
 import sys
 from pathlib import Path
 
-from asn1crypto import keys
+from asn1crypto import core
 
 import bincurve
 from bincurve.formats import sec1
 from examples.soc.system import run
 
+_BINARY_FIELD, _EC_PUBLIC_KEY = "1.2.840.10045.1.2", "1.2.840.10045.2.1"
+
+
+def _sequence(*items: core.Asn1Value | bytes) -> bytes:
+    contents = b"".join(item if isinstance(item, bytes) else item.dump() for item in items)
+    return core.Sequence(contents=contents).dump()
+
 
 def explicit_parameters(curve: bincurve.Curve) -> bytes:
-    """As DER, by which OpenSSL can use a curve that it has no name for."""
+    """X9.62's DER, by which OpenSSL can use a curve that it has no name for."""
     size, (m, *middle, _) = (curve.m + 7) // 8, curve.poly
-    if len(middle) == 1:
-        basis = {"basis": "tp_basis", "parameters": middle[0]}
+    exponents = [core.Integer(exponent) for exponent in reversed(middle)]
+    if len(exponents) == 1:
+        basis = [core.ObjectIdentifier(f"{_BINARY_FIELD}.3.2"), *exponents]
     else:
-        basis = {
-            "basis": "pp_basis",
-            "parameters": dict(zip(("k3", "k2", "k1"), middle, strict=True)),
-        }
-    return keys.SpecifiedECDomain(
-        {
-            "version": "ecdpVer1",
-            "field_id": {"field_type": "characteristic_two_field", "parameters": {"m": m, **basis}},
-            "curve": {"a": curve.a.to_bytes(size), "b": curve.b.to_bytes(size)},
-            "base": sec1.encode_point(curve._base_point, m),
-            "order": curve.n,
-            "cofactor": curve.h,
-        }
-    ).dump()
+        basis = [core.ObjectIdentifier(f"{_BINARY_FIELD}.3.3"), _sequence(*exponents)]
+    return _sequence(
+        core.Integer(1),
+        _sequence(core.ObjectIdentifier(_BINARY_FIELD), _sequence(core.Integer(m), *basis)),
+        _sequence(*(core.OctetString(number.to_bytes(size)) for number in (curve.a, curve.b))),
+        core.OctetString(sec1.encode_point(curve._base_point, m)),
+        core.Integer(curve.n),
+        core.Integer(curve.h),
+    )
+
+
+def public_key_info(curve: bincurve.Curve, point: bytes) -> bytes:
+    """As DER, whether or not the point is valid."""
+    algorithm = _sequence(core.ObjectIdentifier(_EC_PUBLIC_KEY), explicit_parameters(curve))
+    return _sequence(algorithm, core.OctetBitString(point))
 
 
 def is_verified(public_key: Path, digest: bytes, der: bytes) -> bool:
@@ -59,7 +68,9 @@ class Key:
         if isinstance(curve, str):
             run(*generate, "-name", curve)
         else:
-            run(*generate, "-inform", "DER", given=explicit_parameters(curve))
+            parameters = path.with_suffix(".parameters")
+            parameters.write_bytes(explicit_parameters(curve))
+            run(*generate, "-inform", "DER", "-in", parameters)
         run("openssl", "pkey", "-in", path, "-pubout", "-out", self.public_path)
 
     def _part(self, part: str, *options: str) -> bytes:

@@ -1,4 +1,4 @@
-"""A program store, or a table. It is a `case`, since some synthesis tools ignore an `initial` block."""
+"""A program store, or a table. It is a `case`, since some tools ignore an `initial` block."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

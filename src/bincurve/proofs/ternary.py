@@ -12,7 +12,7 @@ CURRENT = -1  # where the last run ended; a run from here keeps no state, and so
 
 
 class Ram(NamedTuple):
-    """The nets of one that has been cut out of the netlist. It answers a cycle after its address."""
+    """The nets of one that was cut out of the netlist. It answers a cycle after its address."""
 
     lanes: Sequence[int]
     write_address: Sequence[int]

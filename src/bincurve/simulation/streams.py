@@ -64,7 +64,7 @@ class Streams:
         self._do(f"hold {port} {value}")
 
     def collect(self, count: int, most_quiet_cycles: int) -> list[Answer]:
-        """Sends what is queued meanwhile. It gives fewer answers if the rest do not come in time."""
+        """Sends what is queued meanwhile. It gives fewer if the rest do not come in time."""
         return self._do(f"run {count} {most_quiet_cycles}")
 
     def wait(self, cycles: int) -> list[Answer]:

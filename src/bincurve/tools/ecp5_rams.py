@@ -1,4 +1,4 @@
-"""The step that moves the registers after an ECP5's block RAMs into them, which Yosys does not do."""
+"""Moves the registers after an ECP5's block RAMs into them, which Yosys does not do itself."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from bincurve.tools import yosys
 
 WIRE_FILE = "ecp5/register_as_wire.v"
 WIRE = """\
-// For ecp5/synthesis.ys: once a block RAM holds the register, the flip-flop after it is only a wire.
+// For ecp5/synthesis.ys: once a block RAM holds the register, the flip-flop after it is a wire.
 (* techmap_celltype = "TRELLIS_FF" *)
 module register_as_wire (input CLK, LSR, CE, DI, M, output Q);
   parameter GSR = "", CEMUX = "", CLKMUX = "", LSRMUX = "", SRMODE = "", REGSET = "", LSRMODE = "";
@@ -21,7 +21,7 @@ BEFORE_SYNTHESIS = (
     f"setattr -set keep_hierarchy 1 {_REGISTERS}",
 )
 AFTER_SYNTHESIS = (
-    "# Stops if any logic stands between a block RAM and its register, since that would come too early.",
+    "# Stops if any logic stands between a block RAM and its register.",
     f"select -assert-none {_REGISTERS} %ci1:+[d_i] %ci1 c:* %i {_REGISTERS} %d t:DP16KD %d",
     f"select -set rams {_REGISTERS} %ci1:+[d_i] %ci1 t:DP16KD %i",
     f"select -assert-none @rams %co2 c:* %i @rams %d {_REGISTERS} %d",

@@ -1,5 +1,6 @@
 """Builds the barrel processor for one curve."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -71,8 +72,8 @@ class BarrelCore(Core):
         if not self.base_shows_scalar:
             return []
         return [
-            "While other threads are idle, one trace of `base` shows the weights of the points that "
-            "it takes from its table. For a secret scalar, use `multiply` on G."
+            "While other threads are idle, one trace of `base` shows the weights of the points "
+            "that it takes from its table. For a secret scalar, use `multiply` on G."
         ]
 
     def modules(self) -> list[Module]:
@@ -95,7 +96,7 @@ class BarrelCore(Core):
         )
 
     def estimated_luts(self) -> float:
-        return self.hardware.engines * (900 + 2.4 * self.m**1.585)
+        return self.hardware.engines * (900 + 2.4 * math.pow(self.m, 1.585))
 
 
 class Barrel:

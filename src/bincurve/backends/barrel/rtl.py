@@ -179,7 +179,8 @@ class Hardware:
         top = Module(
             "top",
             f"Takes jobs from one AXI4-Stream port, and answers them on another; {THREADS * count} "
-            "can be under way. datasheet.md has the packets. The reset is synchronous and active high.",
+            "can be under way. datasheet.md has the packets. "
+            "The reset is synchronous and active high.",
         )
         top.add_ports(STREAM_PORTS)
         if count == 1:

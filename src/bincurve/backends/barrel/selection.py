@@ -1,7 +1,7 @@
 """Turns a job's three-address code into the barrel processor's instructions.
 
-It first works back from the events, to find the nodes that need an instruction of their own. Then it
-emits those in the order of the timeline, which keeps as few values alive as the code did.
+It first works back from the events, to find the nodes that need an instruction of their own. Then
+it emits those in the order of the timeline, which keeps as few values alive as the code did.
 """
 
 from collections.abc import Sequence
@@ -158,7 +158,8 @@ class Selector:
 
     def _spread_gathers(self) -> None:
         """Each instruction can read one key bit, so a digit's bits ride on the last few."""
-        gathers, carriers = [], []
+        gathers: list[Instruction] = []
+        carriers: list[Instruction] = []
         while self._emitted[-1].opcode is Opcode.GATHER:
             gathers.insert(0, self._emitted.pop())
         while self._emitted[-1].opcode is BarrelOpcode.COMPUTE and len(carriers) < len(gathers):
@@ -179,11 +180,21 @@ class Selector:
             for each in self._emitted
         ]
 
+    def _needed_after(self, event: Event) -> set[object]:
+        timeline, needed = self._dataflow.timeline, set[object]()
+        for each in timeline[timeline.index(event) + 1 :]:
+            if each in self._matches:
+                needed.update(self._matches[each].sources)
+            if isinstance(each, Event):
+                needed.update([each.subject, *each.moves.values()])
+        return needed
+
     def _initialise(self, label: Event) -> None:
         for variable, value in self._live_moves(label).items():
             assert isinstance(variable, Node)
             register = self._register(variable)
-            if value in self._matches and self._uses[value] == 1:
+            is_own = value in self._matches and [*label.moves.values()].count(value) == 1
+            if is_own and value not in self._needed_after(label):
                 self._rename(self._register(value), register)
             elif value.kind is Kind.CONSTANT:
                 self._outside_loop(self._leaf(value, register))

@@ -107,7 +107,8 @@ class Dataflow:
         """Every lower power is on the timeline before it, so a long one can be taken in steps."""
         if base.kind is Kind.POWER:
             assert isinstance(base.detail, int)
-            base, squarings = base.args[0], base.detail + squarings
+            squarings += base.detail
+            base = base.args[0]
         node = base
         for count in range(1, squarings + 1) if base.constant not in (0, 1) else ():
             node = self._node(Kind.POWER, base, detail=count)

@@ -12,7 +12,7 @@ module bincurve_difference #(
   logic [GROUP*GROUPS-1:0] padded;
   logic [GROUPS-1:0] any_q;
 
-  assign padded = (GROUP * GROUPS)'(bits_i);
+  assign padded = {{(GROUP * GROUPS - W) {1'b0}}, bits_i};
   assign any_o = any_q != '0;
 
   // As an `if`, so that in simulation two registers that are both still X do not differ.

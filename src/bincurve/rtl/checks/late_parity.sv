@@ -12,7 +12,7 @@ module bincurve_late_parity #(
   logic [GROUP*GROUPS-1:0] padded;
   logic [GROUPS-1:0] is_odd_q;
 
-  assign padded = (GROUP * GROUPS)'(word_i);
+  assign padded = {{(GROUP * GROUPS - W) {1'b0}}, word_i};
 
   always_ff @(posedge clk_i) begin
     for (int n = 0; n < GROUPS; n++) is_odd_q[n] <= ^padded[GROUP*n+:GROUP];

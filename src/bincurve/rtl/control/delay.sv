@@ -10,7 +10,7 @@ module bincurve_delay #(
     input  wire  [W-1:0] d_i,
     output logic [W-1:0] q_o
 );
-  localparam logic [W-1:0] MARK = W'(MARKED) << 1;
+  localparam logic [W-1:0] MARK = W'({32'd0, MARKED, 1'b0});
 
   logic [W*DEPTH-1:0] line_q;
 

@@ -29,7 +29,7 @@ module bincurve_stream_arithmetic #(
     output logic [W-1:0] result_o,  // stage 16
     output logic mismatch_o
 );
-  localparam logic [M-1:0] ONE = M'(1);
+  localparam logic [M-1:0] ONE = M'(1), X_32 = M'({{M{1'b0}}, 33'h1_0000_0000});
 
   logic drops_b, drops_b_squared, b_is_one, b_shifts, drops_c, drops_c_squared, c_is_one;
   logic [2:0] drops_power;  // by the number of squarings
@@ -58,7 +58,7 @@ module bincurve_stream_arithmetic #(
 
   // Stages 8 to 14: the product.
   bincurve_delay #(.W(M), .MARKED(CHECKED)) u_b (
-      .clk_i, .d_i((drops_b ? '0 : b_i) | (b_is_one ? ONE : '0) | (b_shifts ? ONE << 32 : '0)), .q_o(b)
+      .clk_i, .d_i((drops_b ? '0 : b_i) | (b_is_one ? ONE : '0) | (b_shifts ? X_32 : '0)), .q_o(b)
   );
   bincurve_delay #(.W(M), .MARKED(CHECKED)) u_b_root (.clk_i, .d_i(drops_b_squared ? '0 : b_i), .q_o(b_root));
   bincurve_square #(.M(M), .POLYS(POLYS)) u_square_b (.field_i(1'b1), .a_i(b_root), .square_o(b_squared));
@@ -72,10 +72,10 @@ module bincurve_stream_arithmetic #(
   bincurve_delay #(.W(W), .MARKED(CHECKED)) u_c (.clk_i, .d_i((drops_c ? '0 : c_i) | W'(c_is_one)), .q_o(c));
   bincurve_delay #(.W(M), .MARKED(CHECKED)) u_c_root (.clk_i, .d_i(drops_c_squared ? '0 : c_i[M-1:0]), .q_o(c_root));
   bincurve_square #(.M(M), .POLYS(POLYS)) u_square_c (.field_i(1'b1), .a_i(c_root), .square_o(c_squared));
-  bincurve_delay #(.W(W), .MARKED(CHECKED)) u_addend (.clk_i, .d_i(c ^ W'(c_squared)), .q_o(addend));
+  bincurve_delay #(.W(W), .MARKED(CHECKED)) u_addend (.clk_i, .d_i(c ^ {{(W - M) {1'b0}}, c_squared}), .q_o(addend));
 
   // Stages 15 and 16: the power.
-  assign sum = W'(product) ^ addend;
+  assign sum = {{(W - M) {1'b0}}, product} ^ addend;
 
   bincurve_delay #(.W(W), .MARKED(CHECKED)) u_sum (.clk_i, .d_i(drops_power[0] ? '0 : sum), .q_o(plain_sum));
   bincurve_delay #(.W(M), .MARKED(CHECKED)) u_sum_to_square (
@@ -90,7 +90,7 @@ module bincurve_stream_arithmetic #(
   );
   bincurve_lut_edge #(.W(M)) u_last_root (.d_i(squared_once ^ sum_to_square), .d_o(last_root));
   bincurve_square #(.M(M), .POLYS(POLYS)) u_square_last (.field_i(1'b1), .a_i(last_root), .square_o(powered));
-  bincurve_delay #(.W(W), .MARKED(CHECKED)) u_result (.clk_i, .d_i(plain_sum ^ W'(powered)), .q_o(result_o));
+  bincurve_delay #(.W(W), .MARKED(CHECKED)) u_result (.clk_i, .d_i(plain_sum ^ {{(W - M) {1'b0}}, powered}), .q_o(result_o));
 
   assign mismatch_o = mismatches != '0;
 endmodule

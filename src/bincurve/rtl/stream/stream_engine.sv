@@ -72,7 +72,7 @@ module bincurve_stream_engine #(
   logic condition, key_bit, key_flip, inbox_bit, borrow, takes_constant, takes_word;
   logic [GATHERED-1:0] gathered;
   logic [CONSTANT_BITS-1:0] table_row;
-  logic [W-1:0] stored_a, stored_b, stored_c, constant, a, c, addend, result;
+  logic [W-1:0] stored_a, stored_b, stored_c, constant, loaded, a, c, addend, result;
 
   logic [INDEX_BITS-1:0] offset_index;
   logic [ROW_BITS+3:0] received_address, box_address;
@@ -157,8 +157,10 @@ module bincurve_stream_engine #(
       .clk_i, .d_i(a_is_constant), .q_o(takes_constant), .mismatch_o(mismatches[6])
   );
 
+  assign loaded = {{(W - M) {1'b0}}, M'({{M{1'b0}}, inbox_word})};
+
   bincurve_delay #(.W(W), .MARKED(CHECKED)) u_a (.clk_i, .d_i(takes_constant ? constant : stored_a), .q_o(a));
-  bincurve_delay #(.W(W), .MARKED(CHECKED)) u_c (.clk_i, .d_i(takes_word ? W'(M'(inbox_word)) : stored_c), .q_o(c));
+  bincurve_delay #(.W(W), .MARKED(CHECKED)) u_c (.clk_i, .d_i(takes_word ? loaded : stored_c), .q_o(c));
 
   // Arithmetic
 
@@ -208,7 +210,7 @@ module bincurve_stream_engine #(
       .M(M), .WORDS(WORDS), .ROW_BITS(ROW_BITS), .INDEX_BITS(INDEX_BITS), .OFFSET(OFFSET), .CHECKED(CHECKED)
   ) u_writer (
       .clk_i, .alarm_i(alarm), .thread_i(thread), .to_inbox_i(to_inbox), .to_outbox_i(to_outbox), .stores_i(stores),
-      .row_i(immediate[5+:ROW_BITS]), .index_i(INDEX_BITS'(immediate[4:0])),
+      .row_i(immediate[5+:ROW_BITS]), .index_i(INDEX_BITS'({2'b00, immediate[4:0]})),
       .c_i(c[M-1:0]), .is_taken_o(writer_is_taken), .adds_offset_i(adds_offset), .offset_index_i(offset_index),
       .received_to_inbox_i(received_to_inbox), .received_to_outbox_i(received_to_outbox),
       .received_last_i(received_last), .received_address_i(received_address), .received_i(received),

@@ -43,7 +43,7 @@ module bincurve_stream_flags #(
   logic is_refused, is_invalid, is_fault, is_bad_signature, is_infinity;
   logic [9:0] mismatches;
 
-  assign padded = (GROUP * GROUPS)'(result_i);
+  assign padded = {{(GROUP * GROUPS - W) {1'b0}}, result_i};
 
   always_ff @(posedge clk_i) begin
     for (int n = 0; n < GROUPS; n++) is_zero_q[n] <= padded[GROUP*n+:GROUP] == '0;

@@ -139,7 +139,7 @@ module bincurve_stream_receiver #(
       .clk_i,
       .d_i({
         row == last_row,
-        index == INDEX_BITS'(WORDS - 1),
+        int'(index) == WORDS - 1,
         to_inbox_o && at_top_word && !(at_last_row && (job & ENDS_WITH_ENTROPY) != '0) && (word_o & ABOVE_M) != '0
       }),
       .q_o({at_last_row, at_top_word, has_excess_bits}),

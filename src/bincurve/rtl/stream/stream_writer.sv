@@ -78,8 +78,8 @@ module bincurve_stream_writer #(
   );
 
   always_ff @(posedge clk_i) begin
-    stored_q <= drops_word ? '0 : c_words[32*index+:32];
-    other_q <= stored_q | OFFSET_WORDS[32*offset_index+:32];
+    stored_q <= drops_word ? '0 : c_words[32*int'(index)+:32];
+    other_q <= stored_q | OFFSET_WORDS[32*int'(offset_index)+:32];
     word_o <= sum;
   end
 
