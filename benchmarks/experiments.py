@@ -12,12 +12,13 @@ from typing import Any
 
 import bincurve
 from benchmarks import faults, mutants, schedules, software
-from benchmarks.jobs import Job
+from benchmarks.jobs import Job, curve_for
 from bincurve.backends.processor.model import Model
 from bincurve.emit import folder
 from bincurve.emit.spec import Spec
 from bincurve.emit.write import write_folder
 from bincurve.leakage.assessment import assess
+from bincurve.measure import report
 from examples.soc.run import exchange
 
 Row = list[Any]
@@ -81,6 +82,25 @@ def core_faults(job: Job) -> Figures:
             f"`{operation.name}`": _tallied(faults.on_operation(core, FAULT_RUNS, operation))
             for operation in core.operations[1:] or core.operations
         }
+
+
+def stream_faults(job: Job) -> Figures:
+    with job.generated() as core:
+        return {"a mix of its jobs": _tallied(faults.on_streams(core, FAULT_RUNS, core.operations))}
+
+
+def stream_jobs(job: Job) -> Figures:
+    """Each job's latency and interval, as the RTL shows them."""
+    with job.generated() as core:
+        latencies, intervals = report.simulated_cycles(core), report.simulated_intervals(core)
+    return {
+        "rows": [[f"`{each.name}`", latencies[each], round(intervals[each])] for each in latencies]
+    }
+
+
+def software_rates(job: Job) -> Figures:
+    rates = software.rates(curve_for(str(job.curves)))
+    return {"rows": [[name, round(rate)] for name, rate in rates.items()], "cpu": processor_name()}
 
 
 def wrapper_faults(job: Job) -> Figures:

@@ -71,10 +71,12 @@ class Job:
     curves: str | int | tuple[str, ...] = "B-163"
     options: str = ""  # as `a=1 b=2`
     target: str = "xc7"
+    plain_rams: bool = False
 
     def __str__(self) -> str:
         curves = "+".join(map(str, self._curve_names))
-        return " ".join([self.target, self.preset, curves, *self.options.split()])
+        flags = ["--plain-rams"] if self.plain_rams else []
+        return " ".join([self.target, self.preset, curves, *self.options.split(), *flags])
 
     @property
     def _curve_names(self) -> tuple[str | int, ...]:
@@ -100,8 +102,9 @@ class Job:
     def measure(self, timeout: float) -> dict[str, Any]:
         """The figures, or else an `error` that says why there are none."""
         liberty = LIBERTY if self.target == "asic" else None
+        target = Target(self.target, liberty=liberty, timeout=timeout, plain_rams=self.plain_rams)
         with self.generated() as folder:
-            return _attempt(folder, Target(self.target, liberty=liberty, timeout=timeout))
+            return _attempt(folder, target)
 
 
 @remembered

@@ -65,6 +65,11 @@ RIVALS = [("fast", "hpecc", 0.8), ("balanced", "word-serial", 0.8), ("small", "b
 ROUTED = [Job(preset, target="ecp5") for pair in RIVALS for preset in pair[:2]]
 ROUTED += [Job("microcoded", target="ecp5"), Job("small", target="ice40")]
 ROUTED += [Job("fast", options="stages=3 randomize=false", target="ecp5")]
+# With the block RAMs' own registers, and without.
+STREAM_ROUTED = [Job("stream", target="ecp5", plain_rams=plain) for plain in (False, True)]
+STREAM_AREA_TIME = 57_000
+STREAM_JOBS = [Job("stream", curve, "operations=all") for curve in ("B-163", "dstu257pb")]
+SOFTWARE = [Job("stream", curve) for curve in ("B-163", "dstu257pb")]
 # What an option does to the clock: a core with it, the core without, and the least ratio.
 CLOCKS = [
     (
@@ -219,6 +224,9 @@ FAULTED = {
         *(Job(p, FAULT_DEGREE, "operations=base,add,decompress,validate") for p in TUNED[:-1]),
         *(Job(preset, FAULT_DEGREE, "operations=all") for preset in ("fastest", "tiny")),
     ],
+    experiments.stream_faults: [
+        Job("stream", FAULT_DEGREE, options) for options in ("", "operations=base,dstu-verify")
+    ],
     experiments.wrapper_faults: [Job("fastest", FAULT_DEGREE, f"bus={bus}") for bus in buses.BUSES],
     experiments.signature_faults: [Job("fastest", FAULT_DEGREE, "bus=apb operations=all")],
 }
@@ -247,6 +255,8 @@ EXPERIMENTS = {
     experiments.mutant_outcomes: MUTATED,
     experiments.leakage: TRACED,
     experiments.system_calls: SYSTEMS,
+    experiments.stream_jobs: STREAM_JOBS,
+    experiments.software_rates: SOFTWARE,
     experiments.machine: [ANY],
 }
 
@@ -254,7 +264,7 @@ EXPERIMENTS = {
 def all_jobs() -> list[Job]:
     """The figures with limits first, and the slowest last."""
     tables = (HEADLINE[:13], BELOW_THE_LADDER, ANSARI_6, ANSARI_7, ANSARI_3, ANSARI_5, LEONG_3)
-    jobs = [*ROUTED, *(row[0] for table in tables for row in table), *BUSES]
+    jobs = [*ROUTED, *STREAM_ROUTED, *(row[0] for table in tables for row in table), *BUSES]
     jobs += [job for row in (*PAIRS, *ADDED, *CLOCKS) for job in row[:2]]
     jobs += [job for row in TINY for job in row[0]]
     jobs += [row[0] for table in (HEADLINE, HOSSAIN, LEONG_7) for row in table]

@@ -121,7 +121,9 @@ class KernelCode:
 
         code.emit(Opcode.BEGIN, argument=loop.rounds - 1)
         # A ladder's first round from constants stands before the loop, where they can be folded.
-        starts_from_constants = not loop.digits and any(v.is_constant for v in loop.initial.values())
+        starts_from_constants = not loop.digits and any(
+            v.is_constant for v in loop.initial.values()
+        )
         for _ in range(loop.rounds % 2 or (2 if starts_from_constants else 0)):
             one_round()
             code.emit(Opcode.NEXT)

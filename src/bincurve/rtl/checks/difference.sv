@@ -1,12 +1,12 @@
 // Whether any of W bits was set a cycle ago. It serves to compare two copies at a high clock rate.
 module bincurve_difference #(
-    parameter int W = 1
+    parameter int W = 1,
+    parameter int GROUP = 8  // bits to a register
 ) (
     input  wire          clk_i,
     input  wire  [W-1:0] bits_i,
     output logic         any_o
 );
-  localparam int GROUP = 8;
   localparam int GROUPS = (W + GROUP - 1) / GROUP;
 
   logic [GROUP*GROUPS-1:0] padded;

@@ -32,10 +32,11 @@ module bincurve_stream_inbox #(
 );
   logic [ROW_BITS+4:0] position;
   logic [ROW_BITS-1:0] row;
-  logic [3:0] reader, candidates;
+  logic [3:0] reader;
+  logic [7:0] picked, candidates;
   logic [4:0] index;
-  logic [1:0] octet;
-  logic loads, gathers, late_gathers;
+  logic [2:0] nibble;
+  logic loads, gathers, late_gathers, picks;
   logic [6:0] mismatches;
 
   bincurve_checked_delay #(.W(ROW_BITS + 7), .CHECKED(CHECKED)) u_3_to_4 (
@@ -61,23 +62,19 @@ module bincurve_stream_inbox #(
       .clk_i, .write_i, .write_address_i, .word_i, .read_address_i({reader, row}), .word_o
   );
 
-  // The bit is picked in two steps: one of each octet, and then one of those four.
-  bincurve_balanced_delay #(.W(4), .CHECKED(CHECKED)) u_candidates (
-      .clk_i,
-      .phase_i(thread_i[0]),
-      .d_i(late_gathers ? {
-        word_o[{2'd3, index[2:0]}], word_o[{2'd2, index[2:0]}], word_o[{2'd1, index[2:0]}], word_o[{2'd0, index[2:0]}]
-      } : 4'd0),
-      .q_o(candidates),
-      .mismatch_o(mismatches[3])
+  // The bit is picked in two steps: one of each nibble, and then one of those eight.
+  always @* for (int n = 0; n < 8; n++) picked[n] = word_o[{3'(n), index[1:0]}];
+
+  bincurve_balanced_delay #(.W(8), .CHECKED(CHECKED)) u_candidates (
+      .clk_i, .phase_i(thread_i[0]), .d_i(picked), .q_o(candidates), .mismatch_o(mismatches[3])
   );
 
-  bincurve_checked_delay #(.W(2), .CHECKED(CHECKED)) u_octet (
-      .clk_i, .d_i(index[4:3]), .q_o(octet), .mismatch_o(mismatches[4])
+  bincurve_checked_delay #(.W(4), .CHECKED(CHECKED)) u_nibble (
+      .clk_i, .d_i({late_gathers, index[4:2]}), .q_o({picks, nibble}), .mismatch_o(mismatches[4])
   );
 
   bincurve_balanced_delay #(.CHECKED(CHECKED)) u_bit (
-      .clk_i, .phase_i(thread_i[0]), .d_i(candidates[octet]), .q_o(bit_o), .mismatch_o(mismatches[5])
+      .clk_i, .phase_i(thread_i[0]), .d_i(picks && candidates[nibble]), .q_o(bit_o), .mismatch_o(mismatches[5])
   );
 
   generate
@@ -88,7 +85,7 @@ module bincurve_stream_inbox #(
       bincurve_block_ram #(.W(32), .ADDRESS_BITS(ROW_BITS + 4)) u_copy (
           .clk_i, .write_i, .write_address_i, .word_i(word_copy_i), .read_address_i({reader, row}), .word_o(copy)
       );
-      bincurve_difference #(.W(32)) u_compare (
+      bincurve_difference #(.W(32), .GROUP(4)) u_compare (
           .clk_i, .bits_i((is_inverted_q ? ~copy : copy) ^ word_o), .any_o(differs)
       );
 

@@ -63,7 +63,7 @@ module bincurve_stream_receiver #(
   logic [INDEX_BITS-1:0] index;
   logic [PC_BITS-1:0] entry;
   logic at_last_row, at_top_word, in_scalar, is_whole, has_excess_bits, takes_d;
-  logic [3:0] mismatches;
+  logic [4:0] mismatches;
 
   assign claims = idle && valid_i && is_free_i && !alarm_i && !starts_o;
   assign ends = has_word && last_o && !peeks;
@@ -156,7 +156,10 @@ module bincurve_stream_receiver #(
   );
 
   // Address 0 sends the status, and wipes.
-  assign entry_o = is_whole && !is_damaged_o ? entry : '0;
+  bincurve_checked_delay #(.W(PC_BITS), .CHECKED(CHECKED)) u_entry (
+      .clk_i, .d_i(is_whole && !is_damaged_o ? entry : '0), .q_o(entry_o), .mismatch_o(mismatches[4])
+  );
+
   assign is_refused_o = !is_whole;
   assign mismatch_o = mismatches != '0;
 

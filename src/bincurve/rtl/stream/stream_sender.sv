@@ -44,6 +44,7 @@ module bincurve_stream_sender #(
   // The states, of which one is set.
   logic idle, scans, drains, sends, waits_for_turn;
   logic at_header, at_last_row, is_past_last, is_open, is_damaged, is_its_turn, loads, ends_scan, ends_packet;
+  logic is_header_alone;
   logic [3:0] thread, waited;
   logic [ROW_BITS-1:0] row;
   logic [2:0] status, sent_status;
@@ -77,7 +78,6 @@ module bincurve_stream_sender #(
       .clk_i, .d_i(results_i), .q_o(offered_results), .mismatch_o(mismatches[1])
   );
 
-  assign ends_scan = scans && row == TOP_ROW;
   assign loads = sends && waited[3] && !valid_o;
 
   bincurve_voted #(.W(5), .CHECKED(CHECKED), .CLEARED(5'b10000)) u_state (
@@ -112,12 +112,14 @@ module bincurve_stream_sender #(
 
   // One more step follows the last row. It sends a word only if a fault has kept the packet open.
   assign sent_status = is_damaged ? FAULT : status;
-  assign ends_packet = at_header ? at_last_row || sent_status != '0 : is_past_last || at_last_row != is_unsound;
+  assign ends_packet = at_header ? is_header_alone : is_past_last || at_last_row != is_unsound;
 
-  bincurve_voted #(.W(7), .CHECKED(CHECKED)) u_progress (
+  bincurve_voted #(.W(9), .CHECKED(CHECKED)) u_progress (
       .clk_i,
       .rst_i,
       .d_i({
+        scans && row == TOP_ROW - 1'b1,
+        at_last_row || sent_status != '0,
         drains ? waited[3] : at_header && !loads,
         row == (results[1] ? TOP_ROW : results[0] ? ROW_BITS'(1 + WORDS) : HEADER_ROW),
         sends && (is_past_last || (loads && at_last_row)),
@@ -126,7 +128,9 @@ module bincurve_stream_sender #(
         thread_i + 4'd3 == thread,
         waits_for_turn && is_its_turn
       }),
-      .q_o({at_header, at_last_row, is_past_last, is_open, is_damaged, is_its_turn, answered_o})
+      .q_o({
+        ends_scan, is_header_alone, at_header, at_last_row, is_past_last, is_open, is_damaged, is_its_turn, answered_o
+      })
   );
 
   bincurve_voted #(.W(2), .CHECKED(CHECKED)) u_port (

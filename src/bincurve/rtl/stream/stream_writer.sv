@@ -53,8 +53,8 @@ module bincurve_stream_writer #(
   logic [INDEX_BITS-1:0] index, offset_index;
   logic [PADDED-1:0] c_words;
   logic [31:0] stored_q, other_q, sum;
-  logic carry_in, carry_out, saved_carry, next_saved_carry;
-  logic [3:0] mismatches;
+  logic carry_in, carry_out, new_carry, saved_carry, carry, has_new_carry, drops_carry;
+  logic [4:0] mismatches;
 
   bincurve_checked_delay #(.W(4 + ROW_BITS + INDEX_BITS), .DEPTH(5), .CHECKED(CHECKED)) u_3_to_8 (
       .clk_i,
@@ -85,14 +85,22 @@ module bincurve_stream_writer #(
 
   assign {carry_out, sum} = OFFSET == '0 ? {1'b0, received_i | other_q}
       : {1'b0, received_i} + {1'b0, other_q} + 33'(carry_in);
-  assign next_saved_carry = alarm_i || received_last_i ? 1'b0
-      : received_to_inbox_i ? carry_out : saved_carry;
 
-  bincurve_balanced_delay #(.W(2), .CHECKED(CHECKED)) u_carries (
+  // The carry has a cycle to spare, since the packet's next word cannot come at once.
+  bincurve_checked_delay #(.W(2), .CHECKED(CHECKED)) u_last_word (
+      .clk_i,
+      .d_i({alarm_i || received_last_i, received_to_inbox_i}),
+      .q_o({drops_carry, has_new_carry}),
+      .mismatch_o(mismatches[4])
+  );
+
+  assign carry = !drops_carry && (has_new_carry ? new_carry : saved_carry);
+
+  bincurve_balanced_delay #(.W(3), .CHECKED(CHECKED)) u_carries (
       .clk_i,
       .phase_i(thread_i[0]),
-      .d_i({adds_offset_i && saved_carry, next_saved_carry}),
-      .q_o({carry_in, saved_carry}),
+      .d_i({carry_out, carry, adds_offset_i && carry}),
+      .q_o({new_carry, saved_carry, carry_in}),
       .mismatch_o(mismatches[2])
   );
 
