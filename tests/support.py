@@ -130,7 +130,7 @@ def assert_lint_clean(path):
     tool("iverilog", "-g2012", "-t", "null", "-f", "files.f", cwd=path)
     sources = [(path / name).read_text() for name in (path / "files.f").read_text().split()]
     assert (found := slang_diagnostics(sources)) == "", found
-    # In a field of a few bits, a multiplier, a multiplexer or a comparison is too small to need these.
+    # In a field of a few bits, a multiplier or a multiplexer is too small to need these.
     unused = {name.partition("_")[2] for name in unused_modules(sources)}
     assert unused <= {"lut_edge", "pick_tree", "mark"}
     for text in sources:

@@ -44,7 +44,7 @@ module bincurve_stream_sender #(
   // The states, of which one is set.
   logic idle, scans, drains, sends, waits_for_turn;
   logic at_header, at_last_row, is_past_last, is_open, is_damaged, is_its_turn, loads, ends_scan, ends_packet;
-  logic is_header_alone;
+  logic is_header_alone, has_word;
   logic [3:0] thread, waited;
   logic [ROW_BITS-1:0] row;
   logic [2:0] status, sent_status;
@@ -140,9 +140,13 @@ module bincurve_stream_sender #(
       .q_o({valid_o, last_o})
   );
 
+  bincurve_voted #(.W(1), .CHECKED(CHECKED)) u_has_word (
+      .clk_i, .rst_i, .d_i(sends && waited[2] && !loads && is_open && (at_header || !is_past_last)), .q_o(has_word)
+  );
+
   always_ff @(posedge clk_i) begin
     if (!valid_o || rst_i) begin
-      if (rst_i || !loads || !is_open || (!at_header && (is_unsound || is_past_last))) data_o <= '0;
+      if (rst_i || !has_word || (!at_header && is_unsound)) data_o <= '0;
       else data_o <= {read[31:16], at_header ? 8'(sent_status) : read[15:8], read[7:0]};
     end
   end
