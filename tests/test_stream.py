@@ -251,7 +251,7 @@ def test_the_proofs_at_full_size(generate):
     ("module", "old", "new", "words"),
     [
         slow("stream_receiver", "last_o && at_last_row)", "last_o)", "cut to"),
-        slow("stream_receiver", "is_too_wide_o || has_excess_bits", "1'b0", "bit 5 of"),
+        slow("stream_receiver", "has_wide_operand || has_excess_bits", "1'b0", "bit 5 of"),
         slow("stream_sender", "(valid_o && !ready_i)", "1'b0", "changed before it was taken"),
     ],
 )

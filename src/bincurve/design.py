@@ -100,13 +100,20 @@ def specify(
     moved = [in_basis(curve, chosen.backend.basis) for curve in found]
     asked = {presets.option_name(option): value for option, value in options.items()}
     added, where_possible = parse_operations(asked.get(OPERATIONS_OPTION, ""))
+    key_jobs = tuple(each for each in added if each.is_on_a_key)
+    if key_jobs and not settings.get("keys"):
+        raise BadInput(
+            f"{key_jobs[0].name} works on a key slot: it needs the preset tiny or stream, and the "
+            "option keys"
+        )
     request = CoreRequest(
         curves=found,
         port_curves=tuple(curve for curve, _ in moved),
         conversions=tuple(conversion for _, conversion in moved),
         preset=chosen.name,
         options=settings,
-        added=added,
+        added=tuple(each for each in added if each not in key_jobs),
+        key_jobs=key_jobs,
         where_possible=where_possible,
         fabric=fabric,
         name=name,

@@ -1,4 +1,4 @@
-"""How the driver derives its nonces and new keys. docs/protocols.md says the same in words."""
+"""How nonces and keys are derived. docs/protocols.md and docs/keys.md say the same in words."""
 
 import hashlib
 from enum import IntEnum
@@ -16,6 +16,8 @@ class Purpose(IntEnum):
     DSTU = 2
     MASKS = 3
     KEY = 4
+    SLOT_KEY = 5
+    LABEL = 6
 
 
 def fingerprint(curve: Curve) -> bytes:
@@ -43,6 +45,28 @@ def nonce(curve: Curve, scheme: Purpose, d: int, digest: int, entropy: int) -> i
 
 def new_key(curve: Curve, samples: bytes) -> int:
     return _first_in_range(curve, Purpose.KEY, samples)
+
+
+def label_digest(curve: Curve, label: bytes) -> int:
+    """What a core gets in a label's place."""
+    return _first_bits(curve, Purpose.LABEL, label, curve.m)
+
+
+def derived_bits(n: int) -> int:
+    """A derived key is shorter than n, and so in range with no test, which would need its value."""
+    return n.bit_length() - 1
+
+
+def slot_key(curve: Curve, secret: int, uses: int, digest: int) -> int:
+    """This is a stored format: devices have keys that exist nowhere else."""
+    sizes = ((secret, 32), (uses, 8), (digest, _number_bytes(curve)))
+    material = b"".join(number.to_bytes(size, "little") for number, size in sizes)
+    return _first_bits(curve, Purpose.SLOT_KEY, material, derived_bits(curve.n)) | 1
+
+
+def _first_bits(curve: Curve, purpose: Purpose, material: bytes, bits: int) -> int:
+    drawn = Xof(bytes([purpose]) + fingerprint(curve) + material).read(_number_bytes(curve))
+    return int.from_bytes(drawn, "little") % (1 << bits)
 
 
 def _number_bytes(curve: Curve) -> int:

@@ -34,9 +34,12 @@ class Protocols:
         return int.from_bytes(digest, "little") % (1 << self.domain.m)
 
     def ecdsa_sign(self, d: int, digest: bytes, nonce: int) -> Signature | None:
+        return self.ecdsa_signature(d, self.ecdsa_number(digest), nonce)
+
+    def ecdsa_signature(self, d: int, e: int, nonce: int) -> Signature | None:
         n = self.domain.n
         r = self.times_base(nonce)[0] % n
-        s = (self.ecdsa_number(digest) + r * d) * pow(nonce, -1, n) % n
+        s = (e + r * d) * pow(nonce, -1, n) % n
         return (r, s) if r and s else None
 
     def ecdsa_verifies(self, key: Point, e: int, signature: Signature) -> bool:
@@ -48,7 +51,10 @@ class Protocols:
         return point is not None and point[0] % n == r
 
     def dstu_sign(self, d: int, digest: bytes, nonce: int) -> Signature | None:
-        r = self._dstu_r(self.dstu_number(digest), self.times_base(nonce))
+        return self.dstu_signature(d, self.dstu_number(digest), nonce)
+
+    def dstu_signature(self, d: int, t: int, nonce: int) -> Signature | None:
+        r = self._dstu_r(t, self.times_base(nonce))
         s = (nonce + d * r) % self.domain.n
         return (r, s) if r and s else None
 

@@ -41,6 +41,7 @@ class Context:
     most_tables: int = 2  # of the comb, unless it unrolls: a datapath has inputs for each addition
     most_key_bits: int | None = None  # that the comb may read, with the zeros above the scalar
     recoder_steps: int = 4  # of the tau-adic expansion, in each cycle
+    is_in_subgroup: bool = False  # the point of a multiplication is, and its scalar is below n
     parametric: bool = False  # the curve is loaded at run time, and `domain` is one of its kind
 
     def new_graph(self) -> Graph:

@@ -13,6 +13,7 @@ from bincurve.algebra.chains import LinkCost
 from bincurve.algorithms.checks import curve_error
 from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
+from bincurve.errors import Unsupported
 from bincurve.ir.algorithm import Algorithm, Cases, Loop
 from bincurve.ir.graph import KEY_FLIP, KEY_STARTED, Graph, Op, Value
 
@@ -145,17 +146,24 @@ def rounds(context: Context, x: Value, scale: Value, constant_key: int | None = 
 def _rounds_with_offset(context: Context, x: Value, scale: Value) -> Loop:
     """Adds a multiple of the number of points to k, which gives every k a leading one at bit m + 1.
 
-    The rounds start after that bit, from P and 2P.
+    In the subgroup a multiple of n will do, and the one is at bit m. The rounds start after that
+    bit, from P and 2P.
     """
-    graph, m = x.graph, context.domain.m
+    graph, domain = x.graph, context.domain
     loop = rounds(context, x, scale)
-    count = context.domain.point_count
-    offset = -(-(2 << m) // count) * count  # the first multiple from 2^(m + 1) on
+    if context.is_in_subgroup:
+        period, leading_bit = domain.n, domain.m
+    else:
+        period, leading_bit = domain.point_count, domain.m + 1
+    offset = -(-(1 << leading_bit) // period) * period  # the first multiple with that bit
+    if context.is_in_subgroup and offset + domain.n > 2 << leading_bit:
+        raise Unsupported("n is too large beside the field for a scalar's length to be hidden")
     p = XZ((x * scale).named("Xp"), scale)
     with graph.routine("first doubling"):
         root = fourth_root_of_b(graph, context)
         twice_p = double(p, root, one_addend=context.one_addend, suffix="2p")
-    return replace(loop, initial=_variables(context, p, twice_p), key_offset=offset, rounds=m + 1)
+    initial = _variables(context, p, twice_p)
+    return replace(loop, initial=initial, key_offset=offset, rounds=leading_bit)
 
 
 def _rounds_with_decoy(context: Context, x: Value, scale: Value) -> Loop:

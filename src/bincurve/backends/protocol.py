@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -43,6 +43,7 @@ class CoreRequest:
     where_possible: bool  # an added operation that cannot be built is left out
     fabric: str
     name: str
+    key_jobs: tuple[Operation, ...] = ()  # those that `operations` names
 
     @property
     def m(self) -> int:
@@ -80,6 +81,7 @@ class Core(ABC):
     request: CoreRequest
     # For each operation, its latency on each curve; None where it is up to the user's program.
     latencies: Mapping[Operation, tuple[int | None, ...]]
+    key_latencies: Mapping[Operation, tuple[int, ...]] = field(default_factory=dict)  # likewise
     constant_time: bool = True
     interface: HostInterface
     fault_checks: Sequence[FaultCheck]
@@ -95,7 +97,8 @@ class Core(ABC):
 
     def cycles(self, operation: Operation = MULTIPLY) -> int | None:
         """On the slowest curve."""
-        return max(filter(None, self.latencies[operation]), default=None)
+        latencies = self.key_latencies if operation.is_on_a_key else self.latencies
+        return max(filter(None, latencies[operation]), default=None)
 
     @property
     def longest(self) -> int | None:

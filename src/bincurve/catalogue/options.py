@@ -9,6 +9,7 @@ from bincurve.algebra.field import MAX_DEGREE
 from bincurve.backends.processor.source import BUILT_IN
 from bincurve.backends.protocol import AUTO, Setting
 from bincurve.errors import BadInput, excerpt
+from bincurve.interface.keys import KEY_JOBS, MOST_SLOTS, NEEDED_USE
 from bincurve.interface.operations import MULTIPLY, OPERATIONS, Operation, operation
 
 Settings = Mapping[str, Setting]
@@ -61,7 +62,10 @@ def parse_operations(given: object) -> tuple[tuple[Operation, ...], bool]:
     items = given if isinstance(given, list | tuple | set | frozenset) else str(given).split(",")
     names = {str(item).strip().lower() for item in items} - {"", NONE}
     wanted = [
-        *map(operation, sorted(names - {ALL})),
+        *(
+            KEY_JOBS.get(name.replace("_", "-")) or operation(name)
+            for name in sorted(names - {ALL})
+        ),
         *(each for each in OPERATIONS.values() if ALL in names and each.is_in_all),
     ]
     added = sorted(set(wanted) - {MULTIPLY}, key=lambda each: each.code)
@@ -92,6 +96,7 @@ OPTIONS = {
         Option("width", "bits in a word of the RAM and the multiplier", (8, 16, 32)),
         Option("max-m", "the largest field that can be loaded", range(4, MAX_DEGREE), (AUTO,)),
         Option("engines", "barrel processors behind the same two ports", range(1, 17)),
+        Option("keys", "slots for keys that software cannot read", range(MOST_SLOTS + 1)),
         Option("ways", "bits that the normal-basis multiplier takes in a cycle", _UP_TO_M),
         Option("program", "the microcode", words=BUILT_IN, or_path=True),
         Option("store", "words of the program store", words=(AUTO, "512", "1024", "2048", "4096")),
@@ -99,7 +104,7 @@ OPTIONS = {
         Option(
             OPERATIONS_OPTION,
             "operations beside `multiply`, with commas between them",
-            words=(NONE, ALL, *list(OPERATIONS)[1:]),
+            words=(NONE, ALL, *list(OPERATIONS)[1:], *(job.name for job in NEEDED_USE)),
         ),
         Option("method", "how `multiply` works; tau needs a Koblitz curve", words=METHODS),
         Option("table", "the most points in the table of `base`", range(2, 1025), (AUTO,)),

@@ -44,7 +44,9 @@ class Preset:
     def optional(self) -> tuple[str, ...]:
         """Options that a folder records only if they were given."""
         if self.has_streams:
-            return ("table",)
+            return ("table", "keys")
+        if self.loads_curves:
+            return ("keys",)
         if "multiplier" not in self.defaults:
             return ()
         if "digit" in self.defaults:

@@ -61,9 +61,8 @@ def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, b
 def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
     core, request, interface = spec.core, spec.request, spec.interface
     ports = spec.top_ports if interface.has_streams else core.ports
-    operations = {
-        each: {"code": each.code, "cycles": core.cycles(each)} for each in core.operations
-    }
+    latencies = {**core.latencies, **core.key_latencies}
+    operations = {each: {"code": each.code, "cycles": core.cycles(each)} for each in latencies}
     for operation, interval in interface.intervals.items():
         operations[operation]["interval"] = interval
     return {
@@ -85,7 +84,7 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
             catalogue.to_row(curve)
             | {
                 "cycles": core.latencies[MULTIPLY][index],
-                "operations": {each.name: core.latencies[each][index] for each in core.operations},
+                "operations": {each.name: cycles[index] for each, cycles in latencies.items()},
                 "port_field": catalogue.field_row(request.port_curves[index]),
                 "basis_file": spec.basis_file(index),
                 "key_offset": hex(core.key_offset(index)),
@@ -99,6 +98,7 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "register_revision": regmap.REVISION,
         "driver_revision": DRIVER_REVISION,
         "units": core.units(),
+        **({"key_slots": interface.key_slots} if interface.key_slots else {}),
     } | _by_port_kind(spec)
 
 

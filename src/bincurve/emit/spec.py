@@ -11,12 +11,11 @@ from bincurve.algebra.curve import Curve
 from bincurve.backends.protocol import Core, CoreRequest, Setting
 from bincurve.catalogue.options import OPERATIONS_OPTION, spell
 from bincurve.interface import registers as regmap
-from bincurve.interface.buses import BUSES, Signal
 from bincurve.interface.fault_checks import FaultCheck
 from bincurve.interface.host import HostInterface
+from bincurve.interface.keys import NEEDED_USE
 from bincurve.interface.operations import Operation
-from bincurve.interface.packets import STREAM_PORTS
-from bincurve.interface.ports import Port
+from bincurve.interface.ports import Port, Signal
 
 DEFAULT_NAME = "bincurve"
 
@@ -51,7 +50,10 @@ class Spec:
     def options(self) -> dict[str, Setting]:
         """`all` is spelled out, since it may mean more in a later release."""
         options = dict(self.core.stored_options)
-        if added := self.interface.commands[1:]:
+        added = self.interface.commands[1:]
+        if self.interface.has_streams:
+            added += tuple(job for job in self.interface.key_jobs if job in NEEDED_USE)
+        if added:
             options.setdefault(OPERATIONS_OPTION, ",".join(operation.name for operation in added))
         return options
 
@@ -62,13 +64,13 @@ class Spec:
 
     @property
     def top_ports(self) -> Sequence[Port | Signal]:
-        if self.interface.has_streams:
-            return STREAM_PORTS
-        return BUSES[self.bus].top_ports if self.bus else self.core.ports
+        if self.bus or self.interface.has_streams:
+            return self.interface.top_ports(self.bus)
+        return self.core.ports
 
     @property
     def port_names(self) -> list[str]:
-        return [*(port.name for port in self.core.ports), *self.interface.loaded_registers]
+        return [*(port.name for port in self.core.ports), *self.interface.further_registers]
 
     @property
     def fault_checks(self) -> list[FaultCheck]:
@@ -101,14 +103,15 @@ class Spec:
     def codes(self) -> list[regmap.Code]:
         """The commands that it takes, and its errors."""
         errors = (code for code in regmap.CODES if code.name.startswith("ERROR_"))
-        return [*map(regmap.command_code, self.interface.commands), regmap.COMMAND_ABORT, *errors]
+        commands = (*self.interface.commands, *self.interface.key_jobs)
+        return [*map(regmap.command_code, commands), regmap.COMMAND_ABORT, *errors]
 
     @property
     def constant_registers(self) -> dict[regmap.Register, int]:
         values = {
             regmap.ID: regmap.IDENTITY,
             regmap.VERSION: regmap.MAP_VERSION,
-            regmap.FIELD: self.interface.built_in_curves << 16 | self.m,
+            regmap.FIELD: self.interface.field_register(self.m),
             regmap.FEATURES: self.features,
             regmap.CURVE_ID: self.interface.curve_id,
             regmap.OPERATIONS: self.operation_bits(self.interface.commands),

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +22,9 @@ from bincurve.interface import registers as regmap
 from bincurve.interface.buses import BUSES, widths_of
 from bincurve.interface.core_ports import Extras, core_ports
 from bincurve.interface.host import HostInterface, PortKind
+from bincurve.interface.keys import KEY_JOBS, NEEDED_USE
 from bincurve.interface.operations import MULTIPLY, OPERATIONS, Operation
-from bincurve.interface.packets import LAYOUTS, STREAM_PORTS
+from bincurve.interface.packets import LAYOUTS
 
 FILE_LIST = "files.f"
 
@@ -38,6 +39,7 @@ class CoreCurve:
     port_field_row: Any = field(compare=False)
     conversion: Conversion | None = None
     key_offset: int = 0  # which the core adds to k
+    key_latencies: Mapping[Operation, int] = field(default_factory=dict, compare=False)
 
     @property
     def cycles(self) -> int | None:
@@ -113,11 +115,9 @@ class Folder:
 
     def ports_of(self, module: str) -> tuple[dict[str, int], dict[str, int]]:
         """The inputs and the outputs of the core or of the top, with their widths."""
-        if self.bus and module == self.top:
-            ports = BUSES[self.bus].top_ports
+        if (self.bus and module == self.top) or self.interface.has_streams:
+            ports = self.interface.top_ports(self.bus)
             return widths_of(ports, "input"), widths_of(ports, "output")
-        if self.interface.has_streams:
-            return widths_of(STREAM_PORTS, "input"), widths_of(STREAM_PORTS, "output")
         inputs = {name: width for name, width in self.ports.items() if name.endswith("_i")}
         return inputs, {name: width for name, width in self.ports.items() if name not in inputs}
 
@@ -216,11 +216,13 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
     found = tuple(_core_curve(path, row, index) for index, row in enumerate(manifest.curves))
     ports = manifest.ports
     if manifest.memory:
-        interface = _slot_port(manifest.memory, len(found))
+        interface = _with_keys(_slot_port(manifest.memory, len(found)), manifest, found)
         stood_for = core_ports(manifest.m, 1, interface.commands, Extras(manifest.memory.entropy))
-        ports = {p.name: p.width for p in stood_for} | dict.fromkeys(interface.loaded_registers, 32)
+        ports = {p.name: p.width for p in stood_for} | dict.fromkeys(
+            interface.further_registers, 32
+        )
     elif manifest.streams:
-        interface = _streams(manifest, manifest.streams, found)
+        interface = _with_keys(_streams(manifest, manifest.streams, found), manifest, found)
     else:
         on_curves = [on.curve for on in found]
         interface = HostInterface.of_wide_ports(on_curves, ports, list(found[0].latencies))
@@ -259,7 +261,9 @@ def _check_consistency(folder: Folder) -> None:
         raise BadInput("`core` must be null if, and only if, there is a `memory` or `streams`")
     largest = max(on.curve.m for on in folder.curves)
     if folder.interface.has_streams:
-        has_its_ports = ports == {port.name: port.width for port in STREAM_PORTS}
+        has_its_ports = ports == {
+            port.name: port.width for port in folder.interface.top_ports(None)
+        }
         if not has_its_ports or folder.m != largest or folder.bus:
             raise BadInput(
                 "with `streams` there must be their `ports`, the curve's `m`, and no `bus`"
@@ -279,6 +283,17 @@ def _check_consistency(folder: Folder) -> None:
         raise BadInput(f"`bus` must be null or one of {', '.join(BUSES)}")
     if (folder.bus is None) != (folder.top == folder.core):
         raise BadInput("`top` must be another module than `core` if, and only if, there is a `bus`")
+
+
+def _with_keys(
+    interface: HostInterface, manifest: Manifest, found: Sequence[CoreCurve]
+) -> HostInterface:
+    jobs = tuple(found[0].key_latencies)
+    always_there = set(KEY_JOBS.values()) - (set(NEEDED_USE) if interface.has_streams else set())
+    is_whole = always_there <= set(jobs) if manifest.key_slots else not jobs
+    if not is_whole or any(tuple(on.key_latencies) != jobs for on in found):
+        raise BadInput("the `operations` must have the jobs on a key just if there are `key_slots`")
+    return replace(interface, key_slots=manifest.key_slots, key_jobs=jobs)
 
 
 def _slot_port(entry: SlotPortEntry, curve_count: int) -> HostInterface:
@@ -301,7 +316,7 @@ def _slot_port(entry: SlotPortEntry, curve_count: int) -> HostInterface:
 
 def _streams(manifest: Manifest, entry: StreamsEntry, found: Sequence[CoreCurve]) -> HostInterface:
     latencies, intervals = found[0].latencies, {}
-    for operation, cycles in latencies.items():
+    for operation, cycles in {**latencies, **found[0].key_latencies}.items():
         listed = manifest.operations.get(operation.name)
         if operation not in LAYOUTS or not (cycles and listed and listed.interval):
             raise BadInput(
@@ -345,6 +360,6 @@ def _core_curve(path: Path, row: dict[str, Any], index: int) -> CoreCurve:
         conversion = basis_file.parse(text.read_bytes(_locate(path, entry.basis_file)), curve.m)
     listed = {OPERATIONS[name]: c for name, c in entry.operations.items() if name in OPERATIONS}
     latencies = {MULTIPLY: entry.cycles} | {op: c for op, c in listed.items() if op != MULTIPLY}
-    return CoreCurve(
-        curve, index, latencies, entry.port_field, conversion, int(entry.key_offset, 16)
-    )
+    on_keys = {KEY_JOBS[name]: c for name, c in entry.operations.items() if name in KEY_JOBS and c}
+    key_offset = int(entry.key_offset, 16)
+    return CoreCurve(curve, index, latencies, entry.port_field, conversion, key_offset, on_keys)

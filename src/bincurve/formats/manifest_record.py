@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from bincurve.algebra.field import MAX_DEGREE
 from bincurve.errors import BadInput
+from bincurve.interface.keys import MOST_SLOTS
 from bincurve.interface.registers import WINDOW_WORDS
 
 FORMAT = 1
@@ -66,6 +67,7 @@ class Manifest(Struct):
     memory: SlotPortEntry | None = None
     streams: StreamsEntry | None = None
     operations: dict[str, OperationEntry] = {}
+    key_slots: Annotated[int, Meta(ge=0, le=MOST_SLOTS)] = 0
     # `read` fills these in where a release did not write them.
     units: list[tuple[str, str]] = []
     register_revision: int = 0

@@ -7,8 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bincurve.interface.buses import Signal
-from bincurve.interface.ports import Port
+from bincurve.interface.ports import Port, Signal
 
 Width = int | str  # a number of bits, or an expression for it
 Parameters = Mapping[str, object]  # numbers or expressions; a bool is written as a bit

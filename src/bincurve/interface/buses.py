@@ -3,14 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bincurve.interface.ports import Signal
 from bincurve.interface.registers import ADDRESS_BITS
-
-
-@dataclass(frozen=True)
-class Signal:
-    direction: str
-    name: str
-    width: int
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,15 @@ class FaultCheck(Enum):
         "backends/barrel/assembler.py",
         "a result that leaves the register file equals another copy of that register",
     )
+    SECOND_RUN = (
+        "backends/barrel/second_run.py",
+        "a job on a key, run twice from its packet, gives the same results",
+    )
+    VAULT = (
+        "rtl/vault/vault.sv",
+        "each share of a key and of the hash's state has its parity, and a slot's uses and curve "
+        "equal a second copy. If not, every slot is emptied",
+    )
     ANSWER_PARITY = ("rtl/stream/stream_sender.sv", "each word of a waiting answer has its parity")
 
     def __init__(self, module: str, condition: str) -> None:

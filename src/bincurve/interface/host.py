@@ -6,7 +6,11 @@ from enum import Enum, auto
 
 from bincurve.algebra.curve import Curve
 from bincurve.interface import registers as regmap
+from bincurve.interface.buses import BUSES
+from bincurve.interface.keys import SECRET_PORT
 from bincurve.interface.operations import Operation
+from bincurve.interface.packets import STREAM_PORTS
+from bincurve.interface.ports import Signal
 
 
 class PortKind(Enum):
@@ -28,6 +32,8 @@ class HostInterface:
     # For streams: the jobs that can be under way, and under full load the cycles between answers.
     threads: int = 0
     intervals: Mapping[Operation, int] = field(default_factory=dict)
+    key_slots: int = 0
+    key_jobs: tuple[Operation, ...] = ()  # these are not among the `commands`
 
     @classmethod
     def of_wide_ports(
@@ -44,7 +50,16 @@ class HostInterface:
         return self.kind is PortKind.STREAM
 
     @property
-    def loaded_registers(self) -> list[str]:
-        """What `Register.port` says of those that take the constants."""
+    def further_registers(self) -> list[str]:
+        """What `Register.port` says of those that stand for no port of a core."""
         offsets = self.constants[0] if self.constants else {}
-        return [each.port for each in regmap.REGISTERS if each.offset in offsets]
+        loaded = [each.port for each in regmap.REGISTERS if each.offset in offsets]
+        return [*loaded, regmap.KEY.port] if self.key_slots else loaded
+
+    def top_ports(self, bus: str | None) -> list[Signal]:
+        """Of a core with streams or a bus."""
+        ports = BUSES[bus].top_ports if bus else list(STREAM_PORTS)
+        return [*ports, SECRET_PORT] if self.key_slots else ports
+
+    def field_register(self, m: int) -> int:
+        return self.key_slots << 24 | self.built_in_curves << 16 | m

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from random import Random
+from typing import NoReturn
 
 from bincurve.algebra.domain import Domain
 from bincurve.errors import BadInput, excerpt
@@ -15,12 +16,17 @@ from bincurve.interface import answers, signatures
 from bincurve.interface.answers import Answer, Cases, Operands
 
 CODE_BITS = 4
+_KEY_CODES = range(18, 25)
 
 
 class Kind(Enum):
     COORDINATE = auto()  # changes with the basis
     INTEGER = auto()
     BIT = auto()  # only bit 0 counts
+
+
+def _depends_on_a_key(*_: object) -> NoReturn:
+    raise TypeError("simulation/slot_model.py has the answers of the jobs on a key")
 
 
 @dataclass(frozen=True)
@@ -30,8 +36,8 @@ class Operation:
     summary: str = field(compare=False)
     inputs: Mapping[str, Kind] = field(compare=False)  # by port; the others are ignored
     result: Kind | None = field(compare=False)  # a point, an integer on x_o, or only the status
-    answer: Callable[[Domain, Operands], Answer] = field(compare=False)
-    edge_cases: Callable[[Domain, Random], Cases] = field(compare=False)
+    answer: Callable[[Domain, Operands], Answer] = field(default=_depends_on_a_key, compare=False)
+    edge_cases: Callable[[Domain, Random], Cases] = field(default=_depends_on_a_key, compare=False)
     # One of these says how it is computed, as "module.function".
     algorithm: str = field(default="", compare=False)  # one kernel, in bincurve.algorithms
     procedure: str = field(default="", compare=False)  # in bincurve.procedures; it takes the inputs
@@ -41,6 +47,11 @@ class Operation:
     def is_in_all(self) -> bool:
         """The protocols, whose codes do not fit `op_i`, must be asked for by name."""
         return self.code < 1 << CODE_BITS
+
+    @property
+    def is_on_a_key(self) -> bool:
+        """One of the jobs of keys.py."""
+        return self.code in _KEY_CODES
 
     @property
     def command(self) -> int:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bincurve.interface.buses import Signal
+from bincurve.interface import keys
 from bincurve.interface.operations import BASE, DSTU_VERIFY, ECDSA_VERIFY, MULTIPLY, Operation
+from bincurve.interface.ports import Signal
 
 THREADS = 16  # of one engine
 
@@ -33,6 +34,7 @@ class Layout(NamedTuple):
 
 
 _SIGNATURE_AND_KEY = {"r": "x2_i", "s": "y2_i", "x": "x_i", "y": "y_i"}
+_ENTROPY = {"entropy": "entropy_i"}
 _VERIFIES = "status 0 if (r, s) is the key's {} signature of the digest's {}"
 
 LAYOUTS: Mapping[Operation, Layout] = {
@@ -46,6 +48,18 @@ LAYOUTS: Mapping[Operation, Layout] = {
     DSTU_VERIFY: Layout(
         {"t": "k_i", **_SIGNATURE_AND_KEY}, (), _VERIFIES.format("DSTU 4145", "element t")
     ),
+    **{
+        job: Layout(operands, results, job.summary)
+        for job, operands, results in (
+            (keys.ECDSA_SIGN, {"e": "x_i", **_ENTROPY}, ("r", "s")),
+            (keys.DSTU_SIGN, {"t": "x_i", **_ENTROPY}, ("r", "s")),
+            (keys.ECDH, {"x": "x_i", "y": "y_i", **_ENTROPY}, ("x",)),
+            (keys.PUBLIC_KEY, _ENTROPY, ("x", "y")),
+            (keys.IMPORT, {"uses": "uses", "d": "k_i", **_ENTROPY}, ()),
+            (keys.DERIVE, {"uses": "uses", "label's digest": "x_i", **_ENTROPY}, ()),
+            (keys.ERASE, {}, ()),
+        )
+    },
 }
 
 
@@ -80,4 +94,4 @@ def as_numbers(words: Sequence[int], m: int) -> list[int]:
 
 def job_packet(operation: Operation, tag: int, by_port: Mapping[str, int], m: int) -> list[int]:
     numbers = [by_port.get(port, 0) for port in LAYOUTS[operation].ports]
-    return [Header(operation.code, 0, tag).word, *as_words(numbers, m)]
+    return [Header(operation.code, by_port.get("slot", 0), tag).word, *as_words(numbers, m)]

@@ -19,3 +19,12 @@ class Port:
     @property
     def direction(self) -> str:
         return "input" if self.name.endswith("_i") else "output"
+
+
+@dataclass(frozen=True)
+class Signal:
+    """A port of a top, whose name does not tell its direction."""
+
+    direction: str
+    name: str
+    width: int

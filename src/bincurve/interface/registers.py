@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bincurve.algebra.curve import Curve
+from bincurve.interface.keys import KEY_JOBS
 from bincurve.interface.operations import OPERATIONS as ALL_OPERATIONS
 from bincurve.interface.operations import Operation
 
@@ -75,8 +76,8 @@ REGISTERS = (
         "FIELD",
         0x008,
         "r",
-        "bits 15:0 the operands' width m; 23:16 the number of curves built in",
-        fields=(Field("M", 0, 16), Field("CURVES", 16, 8)),
+        "bits 15:0 the operands' width m; 23:16 the choices of CURVE; 31:24 the key slots",
+        fields=(Field("M", 0, 16), Field("CURVES", 16, 8), Field("SLOTS", 24, 8)),
     ),
     FEATURES := Register("FEATURES", 0x00C, "r", "the FEATURE bits"),
     COMMAND := Register(
@@ -137,6 +138,14 @@ REGISTERS = (
         since=2,
         fields=(Field("MARK", 0, 16),),
     ),
+    KEY := Register(
+        "KEY",
+        0x038,
+        "w",
+        "for a command on a key: bits 7:0 the slot, 10:8 a new key's uses, 23:16 the curve",
+        "keys",
+        fields=(Field("SLOT", 0, 8), Field("USES", 8, 3), Field("CURVE", 16, 8)),
+    ),
     K := Register("K", 0x100, "w", "the scalar; cleared as the core takes it", "k_i"),
     X := Register("X", 0x200, "rw", "x of P", "x_i"),
     Y := Register("Y", 0x300, "rw", "y of P", "y_i"),
@@ -172,7 +181,7 @@ SHAPE_WINDOW = CONSTANTS.addresses[-WINDOW_WORDS]
 CONSTANT_WINDOWS = (*CONSTANTS.addresses[::WINDOW_WORDS], *(each.offset for each in GROUP))
 
 CODES = (
-    *(command_code(each) for each in ALL_OPERATIONS.values()),
+    *(command_code(each) for each in (*ALL_OPERATIONS.values(), *KEY_JOBS.values())),
     COMMAND_ABORT := Code(
         "COMMAND_ABORT", 0xFF, "stop, and wipe the operands and the result; taken at any time"
     ),
@@ -193,6 +202,7 @@ CODES = (
     ),
     FEATURE_CONSTANTS := Code("FEATURE_CONSTANTS", 1 << 6, "CONSTANTS is there"),
     FEATURE_GROUP := Code("FEATURE_GROUP", 1 << 7, "BASE_X, BASE_Y and COFACTOR are there"),
+    FEATURE_KEYS := Code("FEATURE_KEYS", 1 << 8, "KEY is there, and so are the commands on a key"),
 )
 
 
@@ -218,5 +228,6 @@ def features(ports: Collection[str], *, normal_basis: bool, constant_time: bool)
         FEATURE_CONSTANT_TIME: constant_time,
         FEATURE_CONSTANTS: CONSTANTS.port in ports,
         FEATURE_GROUP: COFACTOR.port in ports,
+        FEATURE_KEYS: KEY.port in ports,
     }
     return sum(feature.value for feature in holds if holds[feature])

@@ -96,6 +96,11 @@ class _OnNumbers:
                 return {"x": 0, "flag": 1}
             case NumberOp.DIVIDE:
                 return {"x": x * pow(inputs["k"], -1, n) % n, "flag": 0}
+            case NumberOp.ADD:
+                return {"x": (x + inputs["y"]) % n}
+            case NumberOp.KEY_PRODUCT:
+                d, mask = inputs["first"] ^ inputs["second"], inputs["mask"]
+                return {"x": (d * x + mask) % n, "y": -mask % n}
             case NumberOp.REDUCE:
                 return {"x": x % n}
             case NumberOp.TRUNCATE:

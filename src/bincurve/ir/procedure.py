@@ -29,6 +29,8 @@ class NumberOp(Enum):
 
     MULTIPLY_ADD = auto()  # x = (k x + y) mod n
     DIVIDE = auto()  # x = x / k mod n; the flag is set if there is no such number
+    ADD = auto()  # x = (x + y) mod n, for x and y below n
+    KEY_PRODUCT = auto()  # x = ((first XOR second) x + mask) mod n, and y = -mask mod n
     REDUCE = auto()  # x = x mod n
     TRUNCATE = auto()  # x = x, cut to one bit fewer than n has
     IN_RANGE = auto()  # the flag is set if 0 < x < n

@@ -61,6 +61,18 @@ class Point(NamedTuple):
     y: Element
 
 
+class Key(NamedTuple):
+    """A stored private key d. It is the XOR of two shares, which no step may ever form."""
+
+    first: Number
+    second: Number
+    mask: Number  # random, and below 2n
+
+    def times(self, x: Number) -> tuple[Number, Number]:
+        """Two random numbers whose sum mod n is dx, for an x below n."""
+        return x.core.key_product(self, x)
+
+
 _CLASSES = {Type.ELEMENT: Element, Type.NUMBER: Number, Type.FLAG: Flag}
 
 
@@ -147,8 +159,12 @@ class Builder:
         self.call(validation.validate, x=key.x, y=key.y)
 
     def multiple(self, k: Number, point: Point) -> Point:
-        """It publishes whether kP is infinity. In the subgroup, that shows just if n divides k."""
-        return Point(*self.call(multiply, publishes_status=True, k=k, x=point.x, y=point.y))
+        """For k below n, and P in the subgroup. It publishes whether k is 0: kP is infinity."""
+
+        def kernel(context: Context) -> Algorithm:
+            return multiply(replace(context, is_in_subgroup=True))
+
+        return Point(*self.call(kernel, publishes_status=True, k=k, x=point.x, y=point.y))
 
     def x_of_sum(self, j: Number, k: Number, q: Point) -> tuple[Element, Flag]:
         """Of jG + kQ, for Q in the subgroup; and whether that point is finite."""
@@ -168,6 +184,15 @@ class Builder:
         if y == self.zero:
             self._factors[slot] = k, x
         return Number(self, slot)
+
+    def add_reduced(self, x: Number, y: Number) -> Number:
+        """For two numbers below n, which takes far less time than `+`."""
+        return Number(self, *self._call(NumberOp.ADD, {"x": x, "y": y}, {"x": Type.NUMBER}))
+
+    def key_product(self, key: Key, x: Number) -> tuple[Number, Number]:
+        results = dict.fromkeys("xy", Type.NUMBER)
+        first, second = self._call(NumberOp.KEY_PRODUCT, {**key._asdict(), "x": x}, results)
+        return Number(self, first), Number(self, second)
 
     def reduce(self, x: Number) -> Number:
         return Number(self, *self._call(NumberOp.REDUCE, {"x": x}, {"x": Type.NUMBER}))

@@ -2,7 +2,7 @@
 
 from bincurve.algorithms.context import Context
 from bincurve.ir.algorithm import Algorithm
-from bincurve.procedures.builder import Builder, Element, Number, Point
+from bincurve.procedures.builder import Builder, Element, Key, Number, Point
 
 
 def _times_digest(context: Context) -> Algorithm:
@@ -19,15 +19,15 @@ def _r_of(core: Builder, t: Element, x: Element) -> Number:
     return core.low_bits(product.as_number())
 
 
-def sign(core: Builder, d: Number, nonce: Number, t: Element) -> tuple[Number, Number]:
-    """The status is `invalid` if this key, or this nonce, gives no signature."""
+def sign(core: Builder, key: Key, t: Element, nonce: Number) -> tuple[Number, Number]:
+    """The nonce is from 1 to n - 1. If it gives no signature, the status is `fault`."""
     core.require_sound_curve()
-    for secret in (d, nonce):
-        core.fail_unless(core.publish(core.is_in_range(secret)), "invalid")
     r = core.publish(_r_of(core, t, core.multiple(nonce, core.base_point).x))
-    s = core.publish(nonce + r * d)
+    first, second = key.times(r)
+    # The nonce goes in between, so that the two shares are never added alone.
+    s = core.publish(core.add_reduced(core.add_reduced(first, nonce), second))
     for half in (r, s):
-        core.fail_unless(core.is_nonzero(half), "invalid")
+        core.fail_unless(core.is_nonzero(half), "fault")
     return r, s
 
 

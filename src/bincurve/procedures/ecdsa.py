@@ -1,17 +1,17 @@
 """ECDSA (SEC 1, section 4.1). e is the digest as a number, cut to the length of n."""
 
-from bincurve.procedures.builder import Builder, Element, Number, Point
+from bincurve.procedures.builder import Builder, Element, Key, Number, Point
 
 
-def sign(core: Builder, d: Number, nonce: Number, e: Number) -> tuple[Number, Number]:
-    """The status is `invalid` if this key, or this nonce, gives no signature."""
+def sign(core: Builder, key: Key, e: Number, nonce: Number) -> tuple[Number, Number]:
+    """The nonce is from 1 to n - 1. If it gives no signature, the status is `fault`."""
     core.require_sound_curve()
-    for secret in (d, nonce):
-        core.fail_unless(core.publish(core.is_in_range(secret)), "invalid")
     r = core.publish(core.multiple(nonce, core.base_point).x.as_number().mod_n())
-    s = core.publish((e + r * d) / nonce)
+    w = core.one / nonce
+    first, second = key.times(r * w)
+    s = core.publish(core.add_reduced(e * w + first, second))
     for half in (r, s):
-        core.fail_unless(core.is_nonzero(half), "invalid")
+        core.fail_unless(core.is_nonzero(half), "fault")
     return r, s
 
 

@@ -9,7 +9,7 @@ from bincurve.errors import Unsupported
 from bincurve.interface.operations import Kind, Operation
 from bincurve.ir.algorithm import Algorithm
 from bincurve.ir.procedure import NumberOp, Procedure, Type
-from bincurve.procedures.builder import Builder, Variable
+from bincurve.procedures.builder import Builder, Key, Variable
 
 
 def _function(package: str, path: str) -> Any:
@@ -29,13 +29,25 @@ def procedure_for(operation: Operation, context: Context) -> Procedure:
         for port, kind in operation.inputs.items()
     }
     results: Sequence[Variable]
-    if operation.procedure:
+    if operation.is_on_a_key:
+        results = _on_a_key(core, operation, list(operands.values()))
+    elif operation.procedure:
         results = _function("procedures", operation.procedure)(core, *operands.values())
     else:
         # Whoever asks for a kernel alone is to get all that it computes.
         kernel = _function("algorithms", operation.algorithm)
         results = [core.publish(r) for r in core.call(kernel, publishes_status=True, **operands)]
     return core.finish(results)
+
+
+def _on_a_key(core: Builder, job: Operation, operands: list[Any]) -> Sequence[Variable]:
+    if not job.procedure:
+        return []
+    *others, first, second, mask = operands
+    results: Sequence[Variable] = _function("procedures", job.procedure)(
+        core, Key(first, second, mask), *others
+    )
+    return results
 
 
 def single_call(operation: Operation, context: Context) -> Algorithm | NumberOp:

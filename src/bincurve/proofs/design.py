@@ -7,7 +7,6 @@ from math import ceil
 from typing import Any
 
 from bincurve.formats.manifest import Folder
-from bincurve.interface.buses import BUSES
 from bincurve.interface.host import PortKind
 from bincurve.proofs import engine
 from bincurve.proofs.subject import Subject
@@ -84,7 +83,9 @@ def _port_problems(folder: Folder, modules: Mapping[str, Module]) -> Iterator[st
         if len(cores) != 1:
             yield f"{folder.top} holds {len(cores)} instances of {inner}"
             return
-        expected[folder.top] = {port.name: port.width for port in BUSES[folder.bus].top_ports}
+        expected[folder.top] = {
+            port.name: port.width for port in folder.interface.top_ports(folder.bus)
+        }
     for module, ports in expected.items():
         found = {name: len(port["bits"]) for name, port in modules[module]["ports"].items()}
         if differing := sorted({name for name, _ in found.items() ^ ports.items()}):

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from math import ceil
 
+from bincurve.interface.keys import SECRET_PORT, SIMULATED_SECRET
+
 _FEWEST_WORDS = 3  # Verilator holds anything narrower in an integer, not an array
 
 
@@ -39,7 +41,10 @@ class Vector:
 class Harness:
     def __init__(self, module: str, inputs: Mapping[str, int], outputs: Mapping[str, int]) -> None:
         self.module = module
-        self.request = Vector({name: width for name, width in inputs.items() if name != "clk_i"})
+        self._tied = {"clk_i": "clock"}
+        if SECRET_PORT.name in inputs:
+            self._tied[SECRET_PORT.name] = f"{SECRET_PORT.width}'h{SIMULATED_SECRET:x}"
+        self.request = Vector({name: w for name, w in inputs.items() if name not in self._tied})
         self.response = Vector(outputs)
 
     def layout(self) -> list[str]:
@@ -54,7 +59,7 @@ class Harness:
     def source(self) -> str:
         request, response = self.request, self.response
         connections = [
-            ".clk_i(clock)",
+            *(f".{name}({value})" for name, value in self._tied.items()),
             *(f".{name}(request{request.part(name)})" for name in request.widths),
             *(f".{name}({name})" for name in response.widths),
         ]

@@ -106,7 +106,10 @@ class Host:
         )
 
     def collect(self, request: Request, cycles: int) -> Reply:
-        """The result is read once to learn it; from then on the model holds the top to it."""
+        return decode(request, self.read_result(), cycles)
+
+    def read_result(self) -> dict[str, int]:
+        """By port. It is read once to learn it; from then on the model holds the top to it."""
         status = self.bus.read(regmap.STATUS.offset).data
         outputs = {"status_o": status >> regmap.STATUS_RESULT_SHIFT & 7}
         for register in self.model.registers:
@@ -115,7 +118,7 @@ class Host:
                 outputs[register.port] = sum(word << 32 * i for i, word in enumerate(words))
         self.model.finish(outputs)
         self.read_all()
-        return decode(request, outputs, cycles)
+        return outputs
 
     def run(self, request: Request) -> Reply:
         """With a gap, the last result is dropped first, so that the core is idle at the start."""

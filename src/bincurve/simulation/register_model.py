@@ -23,14 +23,14 @@ class RegisterModel:
         self._constants = {
             regmap.ID: regmap.IDENTITY,
             regmap.VERSION: regmap.MAP_VERSION,
-            regmap.FIELD: interface.built_in_curves << 16 | folder.m,
+            regmap.FIELD: interface.field_register(folder.m),
             regmap.CURVE_ID: interface.curve_id,
             regmap.OPERATIONS: sum(1 << operation.code for operation in folder.interface.commands),
             regmap.FEATURES: regmap.features(
                 folder.ports, normal_basis=folder.normal_basis, constant_time=folder.constant_time
             ),
         }
-        self.commands = [operation.command for operation in folder.interface.commands]
+        self.commands = [each.command for each in (*interface.commands, *interface.key_jobs)]
         self.values: dict[Register, int] = {}
         self.reset()
 
@@ -121,6 +121,11 @@ class RegisterModel:
             return value <= 1
         if register is regmap.CURVE:
             return value < len(folder.curves)
+        if register is regmap.KEY:
+            is_there = value & 0xFF < folder.interface.key_slots and value >> 16 < len(
+                folder.curves
+            )
+            return mask == 0xFFFFFFFF and is_there and not value & 0xF800
         if register is regmap.PROGRAM:
             return mask == 0xFFFFFFFF and value >> 16 + folder.ports["program_address_i"] == 0
         return not register.is_window or value >> folder.m == 0
@@ -133,6 +138,8 @@ class RegisterModel:
                 self.values[register] = 0
         self.values |= {regmap.ERROR: 0, regmap.IRQ_STATUS: 0}
         self.values[regmap.STATUS] = regmap.STATUS_BUSY
+        if any(command == job.command for job in self._folder.interface.key_jobs):
+            self.written = {}  # the curve is no longer loaded
         if aborts:
             self.values[regmap.OWNER] = 0
             self._begin_wipe()

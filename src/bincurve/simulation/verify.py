@@ -18,8 +18,10 @@ from bincurve.simulation.cases import Case
 from bincurve.simulation.core import Simulation
 from bincurve.simulation.driver_checks import DriverChecks
 from bincurve.simulation.host import Host
+from bincurve.simulation.key_ports import BusKeyPort, KeyPort, StreamKeyPort
 from bincurve.simulation.packer_checks import PackerChecks
 from bincurve.simulation.protocol_checks import ProtocolChecks
+from bincurve.simulation.slot_checks import SlotChecks
 from bincurve.simulation.stream_checks import StreamChecks
 from bincurve.tools import progress
 
@@ -135,6 +137,7 @@ class _Verifier:
             checks = StreamChecks(self.folder, top, results, self.random, self.max_cycles)
             for title, problem in checks.findings():
                 self.summary.record(title, problem)
+            self._check_slots(StreamKeyPort(top))
             with packer.running(self.folder) as packing:
                 progress.report("running the driver")
                 for title, problem in PackerChecks(packing, top, self.random).findings(results):
@@ -170,6 +173,7 @@ class _Verifier:
         progress.report("checking the registers")
         for title, check in checks.all():
             self.summary.record(f"over the bus, {title}", _attempt(host.reset, check))
+        self._check_slots(BusKeyPort(host))
         try:
             self._check_driver(host.bus)
         except CheckFailed as error:
@@ -177,6 +181,14 @@ class _Verifier:
         if regmap.PROGRAM.port in self.folder.ports:
             problem = _attempt(host.reset, checks.loaded_program)
             self.summary.record("over the bus, a loaded program", problem)
+
+    def _check_slots(self, port: KeyPort) -> None:
+        for on in self.curves if self.folder.interface.key_slots else ():
+            checks = SlotChecks(self.folder, port, on, self.random)
+            for title, check in checks.all():
+                progress.report(f"checking the key slots: {title}")
+                problem = _attempt(checks.prepare, check)
+                self.summary.record(f"key slots, {on.curve.name}, {title}", problem)
 
     def _case_on_bus(self, host: Host, case: Case) -> None:
         try:

@@ -9,18 +9,21 @@ from bincurve.algebra.domain import Domain
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.algorithms.comb import MOST_TABLES
 from bincurve.algorithms.context import Context
-from bincurve.backends.barrel import timing
 from bincurve.backends.barrel.machine import BarrelMachine, link_turns
 from bincurve.backends.barrel.program import Program
 from bincurve.backends.barrel.rtl import Hardware
+from bincurve.backends.barrel.slots import vault_for
+from bincurve.backends.barrel.timing import Timing
 from bincurve.backends.barrel.words import FIELDS
 from bincurve.backends.protocol import AUTO, Core, CoreRequest
+from bincurve.backends.vault.vault import check_request
 from bincurve.errors import Unsupported
 from bincurve.hdl import verilog
 from bincurve.hdl.module import Module
 from bincurve.interface.core_ports import Extras
 from bincurve.interface.fault_checks import FaultCheck
 from bincurve.interface.host import HostInterface, PortKind
+from bincurve.interface.keys import NEEDED_USE
 from bincurve.interface.operations import BASE, MULTIPLY, Operation
 from bincurve.interface.packets import LAYOUTS, THREADS, words_in
 from bincurve.ir.procedure import Procedure
@@ -45,6 +48,7 @@ class BarrelSettings:
     wipe: bool
     randomize: bool
     table: int | str = AUTO
+    keys: int = 0
 
     def context(self, domain: Domain) -> Context:
         return Context(
@@ -111,39 +115,64 @@ class Barrel:
                 ["randomize"], "the padded scalar has one bit more than its words"
             )
         assert isinstance(domain.field, PolynomialField)
+        vault = None
+        if settings.keys:
+            check_request(request)
+            vault = vault_for(settings.keys, request.curves[0])
         procedures = _procedures(request, settings.context(domain))
         machine = BarrelMachine(
             domain, check_result=settings.check_result, randomize=settings.randomize
         )
-        program = Program(machine, domain, procedures, wipe=settings.wipe)
+        in_engines = {each: procedure for each, procedure in procedures.items() if each.inputs}
+        program = Program(machine, domain, in_engines, wipe=settings.wipe)
         tile = _LEAVES[request.fabric] if settings.leaf == AUTO else int(settings.leaf)
-        engines = settings.engines
+        timing = Timing(program, settings.engines, vault)
+        commands = tuple(each for each in procedures if not each.is_on_a_key)
+        key_jobs = tuple(each for each in procedures if each.is_on_a_key)
+        checks = (*_CHECKS, FaultCheck.SECOND_RUN, FaultCheck.VAULT) if vault else _CHECKS
         return BarrelCore(
             request=request,
             interface=HostInterface(
                 PortKind.STREAM,
-                commands=tuple(procedures),
+                commands=commands,
                 curve_id=0,
-                wipe_cycles=timing.wipe_cycles(program),
-                threads=THREADS * engines,
-                intervals={j.operation: timing.interval(program, j, engines) for j in program.jobs},
+                wipe_cycles=timing.wipe_cycles,
+                threads=THREADS * settings.engines,
+                intervals={each: timing.interval(each) for each in procedures},
+                key_slots=settings.keys,
+                key_jobs=key_jobs,
             ),
-            latencies={j.operation: (timing.latency(program, j, engines),) for j in program.jobs},
+            latencies={each: (timing.latency(each),) for each in commands},
+            key_latencies={each: (timing.latency(each),) for each in key_jobs},
             extras=Extras(entropy=settings.randomize),
-            fault_checks=_CHECKS if settings.check_result else (),
+            fault_checks=checks if settings.check_result else (),
             base_shows_scalar=settings.randomize and BASE in procedures,
-            hardware=Hardware(program, domain.field, engines, min(tile, domain.m), request.fabric),
+            hardware=Hardware(
+                program,
+                domain.field,
+                settings.engines,
+                min(tile, domain.m),
+                request.fabric,
+                vault,
+                key_jobs,
+            ),
         )
 
 
 def _procedures(request: CoreRequest, context: Context) -> Mapping[Operation, Procedure]:
     """`all` means every job that there is a packet for."""
-    wanted = {MULTIPLY, *request.added, *(LAYOUTS if request.where_possible else ())}
+    offered = [each for each in LAYOUTS if request.options.get("keys") or not each.is_on_a_key]
+    wanted = {MULTIPLY, *request.added, *request.key_jobs}
+    wanted.update(
+        each
+        for each in offered
+        if request.where_possible or (each.is_on_a_key and each not in NEEDED_USE)
+    )
     procedures = {}
     for operation in sorted(wanted, key=lambda each: each.code):
         try:
             if operation not in LAYOUTS:
-                raise Unsupported(f"its jobs are {', '.join(each.name for each in LAYOUTS)}")
+                raise Unsupported(f"its jobs are {', '.join(each.name for each in offered)}")
             procedures[operation] = procedure_for(operation, context)
         except Unsupported as reason:
             request.cannot_have(operation, reason)

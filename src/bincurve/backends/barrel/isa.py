@@ -14,6 +14,7 @@ from bincurve.backends.programmed.code import (
     Temporary,
 )
 from bincurve.backends.programmed.dataflow import Label
+from bincurve.interface.keys import VAULT_PORTS
 
 MOST_REGISTERS = 64  # of a thread
 MOST_SQUARINGS = 2  # of a result
@@ -22,7 +23,7 @@ MOST_SQUARINGS = 2  # of a result
 SCRATCH = MOST_REGISTERS  # a result that is only tested is written nowhere
 COMPUTED_KEY = SCRATCH + 1  # rows of the inbox, for a scalar that the job computes itself
 RESULTS = {"x": SCRATCH + 2, "y": SCRATCH + 3}
-_PORTS = ("k_i", "x_i", "y_i", "x2_i", "y2_i", "entropy_i")
+_PORTS = ("k_i", "x_i", "y_i", "x2_i", "y2_i", "entropy_i", *VAULT_PORTS)
 INPUTS = {port: place for place, port in enumerate(_PORTS, SCRATCH + 4)}
 
 ZERO, ONE = Constant(0, "0"), Constant(1, "1")

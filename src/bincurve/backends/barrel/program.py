@@ -9,6 +9,8 @@ from bincurve.backends.barrel import isa
 from bincurve.backends.barrel.assembler import FIRST_RESULT_ROW, Assembler
 from bincurve.backends.barrel.constants import ConstantRows
 from bincurve.backends.barrel.machine import BarrelMachine
+from bincurve.backends.barrel.second_run import run_twice
+from bincurve.backends.barrel.slots import engine_ports
 from bincurve.backends.barrel.words import INDEX_BITS, Word
 from bincurve.backends.programmed.checker import Checker
 from bincurve.backends.programmed.code import Instruction, Opcode, Place
@@ -48,7 +50,9 @@ class Program:
         checker, bodies, offsets = Checker(machine, domain), {}, {}
         for operation, _, code in Compiler(machine, list(procedures.items())).variants:
             checker.check(code, 0, procedures[operation])
-            bodies[operation] = self._assembled(operation, code)
+            bodies[operation] = self._assembled(
+                operation, run_twice(code) if operation.is_on_a_key else code
+            )
             offsets[operation] = [each.argument for each in code if each.opcode is Opcode.OFFSET]
 
         inbox_rows = {each: self._inbox_rows(each, body) for each, body in bodies.items()}
@@ -72,7 +76,7 @@ class Program:
             word.immediate = addresses[word.target]
 
     def _assembled(self, operation: Operation, code: Sequence[Instruction]) -> list[Word]:
-        in_inbox = [*(isa.INPUTS[port] for port in LAYOUTS[operation].ports), isa.COMPUTED_KEY]
+        in_inbox = [*(isa.INPUTS[port] for port in engine_ports(operation)), isa.COMPUTED_KEY]
         first_rows: dict[Place | None, int] = {
             place: self.word_count * index for index, place in enumerate(in_inbox)
         }
@@ -85,7 +89,7 @@ class Program:
 
     def _inbox_rows(self, operation: Operation, body: Sequence[Word]) -> range:
         has_computed_key = any(word.to_inbox for word in body)
-        numbers = len(LAYOUTS[operation].ports) + (1 if has_computed_key else 0)
+        numbers = len(engine_ports(operation)) + (1 if has_computed_key else 0)
         return range(numbers * self.word_count)
 
     def _written(self, words: Sequence[Word]) -> tuple[list[int], list[int]]:

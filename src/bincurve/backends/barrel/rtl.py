@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bincurve.algebra.polynomial import PolynomialField
+from bincurve.backends.barrel import slots
 from bincurve.backends.barrel.assembler import FIRST_RESULT_ROW
 from bincurve.backends.barrel.program import Program
 from bincurve.backends.barrel.words import FIELDS, INDEX_BITS
+from bincurve.backends.vault.vault import Vault
 from bincurve.hdl import rom
 from bincurve.hdl.fault_checks import with_parity
 from bincurve.hdl.module import FALSE, Arm, Case, Module, Parameters, Set, joined
 from bincurve.hdl.verilog import bits, literal
-from bincurve.interface.packets import LAYOUTS, STREAM_PORTS, THREADS
+from bincurve.interface.operations import Operation
+from bincurve.interface.packets import STREAM_PORTS, THREADS
 
 _STORE = """\
 The program, read a cycle after its address. A word has a bit for odd parity, and then the fields \
@@ -31,6 +34,13 @@ class Hardware:
     engines: int
     tile: int
     fabric: str
+    vault: Vault | None
+    key_jobs: Sequence[Operation]
+
+    @property
+    def _job_port(self) -> str:
+        """The prefix of the stream that the engines take."""
+        return slots.GATED_PORT if self.vault else "s_axis"
 
     @property
     def checked(self) -> bool:
@@ -70,7 +80,8 @@ class Hardware:
 
     def modules(self) -> list[Module]:
         store = self._store()
-        return [store, self._program(store), *self._constants(), self._top()]
+        curves = [self.vault.table(self.fabric)] if self.vault else []
+        return [store, self._program(store), *self._constants(), *curves, self._top(*curves)]
 
     def _store(self) -> Module:
         stored = self.stored_fields
@@ -135,7 +146,7 @@ class Hardware:
     def _engine_parameters(self) -> Parameters:
         program, widths = self.program, self.field_widths
         jobs, comb = program.jobs[::-1], program.constants.comb
-        ports = [LAYOUTS[job.operation].ports for job in jobs]
+        ports = [slots.engine_ports(job.operation) for job in jobs]
 
         def by_job(width: int, values: Sequence[int]) -> str:
             return joined(*(f"{width}'d{value:d}" for value in values))
@@ -163,6 +174,7 @@ class Hardware:
             ),
             "OFFSETS_SCALAR": by_job(1, [job.key_offset != 0 for job in jobs]),
             "ENDS_WITH_ENTROPY": by_job(1, [each[-1] == "entropy_i" for each in ports]),
+            "GATED": self.vault is not None,
             "OFFSET": self._offset(),
         }
 
@@ -174,7 +186,7 @@ class Hardware:
         )
         return literal(offset % (1 << width), width)
 
-    def _top(self) -> Module:
+    def _top(self, curves: Module | None = None) -> Module:
         count = self.engines
         top = Module(
             "top",
@@ -183,10 +195,12 @@ class Hardware:
             "The reset is synchronous and active high.",
         )
         top.add_ports(STREAM_PORTS)
+        if self.vault and curves:
+            slots.add_gate(top, self.vault, curves, self.key_jobs)
         if count == 1:
             handshakes = {
-                "job_valid_i": "s_axis_tvalid",
-                "job_ready_o": "s_axis_tready",
+                "job_valid_i": f"{self._job_port}_tvalid",
+                "job_ready_o": f"{self._job_port}_tready",
                 "has_room_o": top.signal("has_room", used=False),
                 "answer_valid_o": "m_axis_tvalid",
                 "answer_ready_i": "m_axis_tready",
@@ -199,7 +213,8 @@ class Hardware:
         return top
 
     def _add_engine(self, top: Module, name: str, handshakes: dict[str, str]) -> None:
-        ports = {"job_data_i": "s_axis_tdata", "job_last_i": "s_axis_tlast", **handshakes}
+        ports = {f"job_{line}_i": f"{self._job_port}_t{line}" for line in ("data", "last")}
+        ports |= handshakes
         parameters = self._engine_parameters()
         top.instance("stream_engine", name, parameters, "clk_i", "rst_i", attribute="", **ports)
 
@@ -210,7 +225,7 @@ class Hardware:
         top.signal("has_answer_port", count)
         for index in range(count):
             handshakes = {
-                "job_valid_i": f"s_axis_tvalid && has_job_port[{index}]",
+                "job_valid_i": f"{self._job_port}_tvalid && has_job_port[{index}]",
                 "job_ready_o": f"job_ready[{index}]",
                 "has_room_o": f"has_room[{index}]",
                 "answer_valid_o": f"answer_valid[{index}]",
@@ -220,7 +235,7 @@ class Hardware:
             }
             self._add_engine(top, f"u_engine{index}", handshakes)
         sides = {
-            "job": ("s_axis_tvalid ? has_room : '0", "s_axis"),
+            "job": (f"{self._job_port}_tvalid ? has_room : '0", self._job_port),
             "answer": ("answer_valid", "m_axis"),
         }
         for side, (wants, port) in sides.items():
@@ -233,7 +248,7 @@ class Hardware:
                 ends_i=f"{port}_tvalid && {port}_tready && {port}_tlast",
                 granted_o=f"has_{side}_port",
             )
-        top.assign("s_axis_tready", "(job_ready & has_job_port) != '0")
+        top.assign(f"{self._job_port}_tready", "(job_ready & has_job_port) != '0")
         top.assign("m_axis_tvalid", "(answer_valid & has_answer_port) != '0")
         top.assign("m_axis_tlast", "(answer_last & has_answer_port) != '0")
         terms = (f"(has_answer_port[{n}] ? answer_data{n} : '0)" for n in range(count))

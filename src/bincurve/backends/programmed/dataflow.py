@@ -281,6 +281,10 @@ class Dataflow:
             if place in self._values
         }
         event.moves = {variable: self._values[place] for place, variable in self._variables.items()}
+        # A pass may begin by testing the last result, if it also ends with that variable.
+        last = next(each.d for each in rest[ends[0] :: -1] if each.d is not None)
+        if last in self._variables and self._values[last] is self._last_result:
+            self._last_result = self._variables[last]
         self._values |= self._variables
 
     def _leave(self) -> None:

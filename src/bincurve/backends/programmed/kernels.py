@@ -84,13 +84,23 @@ class KernelCode:
             self._key = self._constant("n")
         if loop.key_offset:
             self._key = code.temporary("k + the offset")
-            code.emit(Opcode.OFFSET, self._key, self._arguments["k"], argument=loop.key_offset)
+            self._add_offset(self._key, loop)
         if self._machine.rounds_in_a_pass == 1:
             self._rounds_in_place(loop, body)
         else:
             self._rounds_in_pairs(loop, body)
         self._condition, self._in_loop = "", False
         self._forget([*invariants, *loop.initial.values()])
+
+    def _add_offset(self, d: Place, loop: Loop) -> None:
+        """The leading one is not walked. If the rest has m bits, an ordinary sum gives it."""
+        code, k, m = self._code, self._arguments["k"], self._algorithm.graph.field.m
+        if loop.rounds > m:
+            code.emit(Opcode.OFFSET, d, k, argument=loop.key_offset)
+        else:
+            code.test(Probe.TRUE)
+            code.emit(Opcode.PLUS, d, k, Constant(loop.key_offset % (1 << m), "the offset"))
+            self._condition = ""
 
     def _rounds_in_place(self, loop: Loop, body: Sequence[Value]) -> None:
         carried = [value for value in body if value.op is Op.CARRIED]

@@ -36,6 +36,13 @@ class NumberCode:
         match op:
             case NumberOp.MULTIPLY_ADD:
                 self._multiply_add(results["x"], given["k"], x, given["y"])
+            case NumberOp.ADD:
+                code.test(Probe.TRUE)
+                code.emit(Opcode.PLUS, results["x"], x, given["y"])
+                self._reduce(results["x"])
+            case NumberOp.KEY_PRODUCT:
+                code.part = "product with the key"
+                self._key_product(results["x"], results["y"], given)
             case NumberOp.REDUCE:
                 self._mod_n(results["x"], x)
             case NumberOp.DIVIDE:
@@ -98,6 +105,61 @@ class NumberCode:
     def _double(self, total: Place) -> None:
         self._code.test(Probe.TRUE)
         self._code.emit(Opcode.PLUS, total, total, total)
+
+    def _halve(self, a: Place) -> None:
+        """Mod n, for an `a` that is the last result."""
+        self._code.test(Probe.ODD)
+        self._code.emit(Opcode.PLUS, a, a, self._n)
+        self._code.emit(Opcode.HALVE, a, a, a)
+
+    def _negate(self, d: Place, a: Place) -> None:
+        """Zero becomes n."""
+        self._code.test(Probe.TRUE)
+        self._code.emit(Opcode.MINUS, d, self._n, a)
+
+    def _key_product(self, total: Place, minus_mask: Place, given: Mapping[str, Place]) -> None:
+        """total = d x + mask, where d is the XOR of two shares, with no step on a bit of d.
+
+        With z = -x/2, a round of Horner's rule adds z for a zero of d, and subtracts it for a one.
+        That sign is the product of the two shares' signs. The first share's goes into the term.
+        The second's goes into the total, which is negated wherever that share's bit changes. The
+        total starts from a random number, so its sign does not show.
+        """
+        code = self._code
+        names = ("the mask", "x/2", "-x/2", "the second share's flips", "the negative", "the term")
+        mask, minus_z, z, flips, negative, term = map(code.temporary, names)
+        code.copy(mask, given["mask"])
+        self._reduce(mask)
+        code.copy(minus_z, given["x"])
+        self._halve(minus_z)
+        self._negate(z, minus_z)
+        code.emit(Opcode.HALVE, flips, given["second"], given["second"])
+        code.emit(Opcode.ADD, flips, flips, given["second"])
+
+        # The rounds give 2^m times the start, and d x + (2^m - 1) z. So it is (mask + z)/2^m - z.
+        self._subtract(total, mask, minus_z)
+        with code.m_rounds():
+            self._halve(total)
+        code.test(Probe.TRUE)
+        self._subtract(total, total, z)
+
+        with code.m_rounds():
+            self._negate(negative, total)
+            code.test(Probe.BIT, flips)
+            code.emit(Opcode.SELECT, total, negative, total)
+            self._double(total)
+            self._reduce(total)
+            code.test(Probe.BIT, given["first"])
+            code.emit(Opcode.SELECT, term, z, minus_z)
+            code.test(Probe.TRUE)
+            self._subtract(total, total, term)
+        self._negate(negative, total)
+        code.copy(code.scratch, given["second"])
+        code.test(Probe.ODD)
+        code.emit(Opcode.SELECT, total, negative, total)
+        self._reduce(total)
+        self._negate(minus_mask, mask)
+        self._reduce(minus_mask)
 
     def _draw_mask(self) -> _Mask:
         """The entropy is halved until it is below n, since reducing it would walk over its bits."""

@@ -5,6 +5,7 @@ from copy import copy
 from typing import Any
 
 from bincurve.algebra.field import Field
+from bincurve.backends.programmed.code import Opcode
 from bincurve.backends.programmed.machine import parity_factor
 from bincurve.ir.algorithm import Algorithm, Table
 from bincurve.ir.evaluate import Cells
@@ -123,8 +124,11 @@ class ProgramSymbols(Symbols):
         bound, entropy = copy(self), self.atom("input", "entropy_i")
         has_constant_key = kernel.loop is not None and kernel.loop.constant_key is not None
         key = self.named("n") if has_constant_key else inputs.get("k", ZERO)
-        if kernel.loop and kernel.loop.key_offset:
-            key = self.with_offset(key, kernel.loop.key_offset)
+        if kernel.loop and (offset := kernel.loop.key_offset):
+            if kernel.loop.rounds > self._field.m:
+                key = self.with_offset(key, offset)
+            else:
+                key = self.atom(Opcode.PLUS, key, Expression(offset % (1 << self._field.m)))
         never_zero = self.choose(self.all_zero((entropy,)), ONE, entropy)
         bound._inputs = {**inputs, "k": key, "entropy": never_zero}
         bound._started = [None]

@@ -6,8 +6,9 @@ from enum import Enum
 from bincurve.algebra.domain import Domain
 from bincurve.backends.programmed.code import Code, Instruction, Opcode, Place, Question
 from bincurve.backends.programmed.machine import InstructionMachine, Layout
-from bincurve.backends.word.shape import Scan, Shape
+from bincurve.backends.word.shape import BUS_SLOTS, Scan, Shape
 from bincurve.interface import registers as regmap
+from bincurve.interface.keys import VAULT_PORTS
 
 
 class WordOpcode(Enum):
@@ -35,6 +36,8 @@ def slot_of(offset: int) -> int:
 
 
 INPUTS = {r.port: slot_of(r.offset) for r in regmap.REGISTERS if r.is_window and r.access != "r"}
+# The vault fills these. They lie above the slots that a bus can reach.
+INPUTS |= {port: slot for slot, port in enumerate(VAULT_PORTS, BUS_SLOTS)}
 RESULTS = {"x": slot_of(regmap.RESULT_X.offset), "y": slot_of(regmap.RESULT_Y.offset)}
 QUOTIENT = 0  # also takes results that are only tested
 

@@ -15,12 +15,13 @@ from bincurve.backends.word import isa
 from bincurve.backends.word.isa import INPUTS, QUOTIENT, RESULTS, WordMachine, set_size
 from bincurve.backends.word.shape import BUS_SLOTS, Shape
 from bincurve.errors import Unschedulable, Unsupported
+from bincurve.interface.keys import VAULT_PORTS
 from bincurve.interface.operations import Kind, Operation
 from bincurve.ir.procedure import Load, Procedure
 from bincurve.procedures.lookup import procedure_for
 
 _WIPE_ALL, _REFUSE = "reset", "refuse"
-_WRITE_ONLY = ("k_i", "entropy_i")
+_WRITE_ONLY = ("k_i", "entropy_i", *VAULT_PORTS)
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class WordSettings:
     check_result: bool
     wipe: bool
     randomize: bool
+    keys: int = 0
 
     def procedure(self, operation: Operation, domain: Domain) -> Procedure:
         context = Context(
@@ -65,12 +67,14 @@ class ProgramStore:
         ports = {port for operation in self.operations for port in operation.inputs}
         self.readable = [slot for port, slot in INPUTS.items() if port in ports - set(_WRITE_ONLY)]
         self.has_entropy = settings.randomize or "entropy_i" in ports
-        self._secrets = [INPUTS[port] for port in (_WRITE_ONLY if self.has_entropy else ["k_i"])]
+        secrets = ["k_i", "entropy_i"] if self.has_entropy else ["k_i"]
+        secrets += [port for port in VAULT_PORTS if port in ports]
+        self._secrets = [INPUTS[port] for port in secrets]
         steps = (step for _, procedure in procedures for step in procedure.steps)
         loaded = {step.constant for step in steps if isinstance(step, Load)}
         self.needs_group = not loaded.isdisjoint(isa.GROUP_CONSTANTS)
         try:
-            self._compile(procedures, BUS_SLOTS)
+            self._compile(procedures, 2 * BUS_SLOTS if settings.keys else BUS_SLOTS)
         except Unschedulable:
             self._compile(procedures, 2 * BUS_SLOTS)
 
@@ -86,8 +90,9 @@ class ProgramStore:
             *constants.values(),
         }
         free = [slot for slot in range(slots) if slot not in reserved]
+        inputs = {p: slot for p, slot in INPUTS.items() if settings.keys or p not in VAULT_PORTS}
         self.machine = WordMachine(
-            Layout(INPUTS, RESULTS, constants, QUOTIENT, free),
+            Layout(inputs, RESULTS, constants, QUOTIENT, free),
             Shape(settings.width, self._max_m, slots),
             check_result=settings.check_result,
             randomize=settings.randomize,
@@ -100,6 +105,11 @@ class ProgramStore:
         # A jump's target takes two fields, and a variant's number one.
         if len(self.instructions) > slots**2 or len(self.compiler.variants) > slots:
             raise Unschedulable(f"the program would have {len(self.instructions)} instructions")
+
+    @property
+    def refusal(self) -> int:
+        """An entry that no operation has."""
+        return min(set(range(1, 32)) - {operation.command for operation in self.operations})
 
     def _entries(self) -> list[Instruction]:
         """A command's code is its address."""
@@ -144,11 +154,13 @@ class ProgramStore:
         # Every curve wants variant 0, so without it none is loaded.
         code.test(Probe.VARIANT, holds=False)
         code.emit(Opcode.JUMP, to=_REFUSE)
-        for port in (port for port, kind in operation.inputs.items() if kind is not Kind.BIT):
+        for port, kind in operation.inputs.items():
+            if kind is Kind.BIT or port in VAULT_PORTS:
+                continue
             self._check_width(
                 code, port, is_masked=port in operation.secrets and self._settings.randomize
             )
-        if operation.result is None:
+        if operation.result is None and operation.inputs:
             code.emit(Opcode.CLEAR, RESULTS["x"])
         set_size(code, whole=False)
         for index, variant in enumerate(self.compiler.variants):

@@ -1,13 +1,17 @@
 """The word processor's generated modules: its store, its engine, and the slot port before them."""
 
 from bincurve.backends.programmed.code import Instruction, Opcode, addresses
+from bincurve.backends.vault.vault import Vault
 from bincurve.backends.word import isa
 from bincurve.backends.word.program import ProgramStore
+from bincurve.backends.word.slots import WordSlots
 from bincurve.hdl import rom
 from bincurve.hdl.fault_checks import FaultChecks, with_parity
-from bincurve.hdl.module import Module, Set, any_of, joined
+from bincurve.hdl.module import FALSE, Module, Set, any_of, joined
 from bincurve.hdl.verilog import bits
+from bincurve.interface.keys import SECRET_PORT
 from bincurve.interface.operations import CODE_BITS
+from bincurve.interface.registers import KEY
 
 _STORE = """\
 The program, read a cycle after its address. It is the same for every curve.
@@ -25,10 +29,10 @@ Takes the register block's accesses to the engine's RAM: a 32-bit word in pieces
 cycle, of which the last comes back two cycles later."""
 
 
-def modules(program: ProgramStore, fabric: str) -> list[Module]:
-    store = _store(program, fabric)
-    engine = _engine(program, store, fabric)
-    return [store, engine, _slot_port(program, engine)]
+def modules(program: ProgramStore, slots: WordSlots | None, fabric: str) -> list[Module]:
+    tables = [_store(program, fabric), *([slots.vault.table(fabric)] if slots else [])]
+    engine = _engine(program, slots, tables, fabric)
+    return [*tables, engine, _slot_port(program, slots, engine)]
 
 
 def _listing(each: Instruction) -> str:
@@ -52,8 +56,10 @@ def _store(program: ProgramStore, fabric: str) -> Module:
     return rom.store(_STORE, words, words[0].value, sizes=sizes, for_fpga=fabric != "gates")
 
 
-def _engine(program: ProgramStore, store: Module, fabric: str) -> Module:
-    machine, shape = program.machine, program.machine.shape
+def _engine(
+    program: ProgramStore, slots: WordSlots | None, tables: list[Module], fabric: str
+) -> Module:
+    machine, shape, store = program.machine, program.machine.shape, tables[0]
     variants, word_bits = len(program.compiler.variants), store.widths["instruction_o"]
     assert isinstance(word_bits, int)
     entry_bits = max(CODE_BITS, max(each.command for each in program.operations).bit_length())
@@ -63,7 +69,7 @@ def _engine(program: ProgramStore, store: Module, fabric: str) -> Module:
     module.inputs(write_i=shape.width // 8, word_i=shape.width)
     for name, width in {"word_o": shape.width, "running_o": 1, "halts_o": 1, "status_o": 3}.items():
         module.output(name, width)
-    host_ports = list(module.ports)
+    host_ports = {port: port for port in module.ports} | {"fault_i": FALSE}
 
     checks = FaultChecks(module, enabled=machine.check_result)
     module.signal("pc", store.widths["address_i"])
@@ -100,11 +106,15 @@ def _engine(program: ProgramStore, store: Module, fabric: str) -> Module:
         "CHECKED": checks.enabled,
         "BALANCED": machine.randomize,
     }
+    if slots:
+        host_ports |= slots.add_to_engine(module, tables[1], checks, program.refusal)
+        sizes["HOST_SLOT_BITS"] = shape.slot_bits
     module.instance(
         "word_processor",
         "u_words",
         {**sizes, **features},
-        *host_ports,
+        attribute="",
+        **host_ports,
         pc_o="pc",
         instruction_i=f"instruction[{word_bits - 2}:0]",
         **{f"ram_{name}_o": f"ram_{name}" for name in to_ram},
@@ -116,7 +126,7 @@ def _engine(program: ProgramStore, store: Module, fabric: str) -> Module:
     return module
 
 
-def _slot_port(program: ProgramStore, engine: Module) -> Module:
+def _slot_port(program: ProgramStore, slots: WordSlots | None, engine: Module) -> Module:
     shape, module = program.machine.shape, Module("slot_port", _SLOT_PORT)
     width, pieces = shape.width, 32 // shape.width
     module.inputs(
@@ -160,11 +170,15 @@ def _slot_port(program: ProgramStore, engine: Module) -> Module:
         module.clocked(Set("earlier_q", f"window_word_o[31:{width}]"))
     module.output("window_word_o", 32, answer)
 
-    _add_shape(module, checks, sum(shape.field_widths(len(program.compiler.variants))))
+    if slots:
+        _add_key_register(module, checks, slots.vault)
+    shape_width = sum(shape.field_widths(len(program.compiler.variants)))
+    _add_shape(module, checks, shape_width, "unloads_curve" if slots else "")
     module.instantiate(
         engine,
         "u_engine",
         rst_i="stop_i || failed_q",
+        forgets_i="rst_i",
         entry_i=f"write_data_i[{int(engine.widths['entry_i']) - 1}:0]",
         shape_i="shape_q",
         address_i=joined(*address),
@@ -182,7 +196,24 @@ def _slot_port(program: ProgramStore, engine: Module) -> Module:
     return module
 
 
-def _add_shape(module: Module, checks: FaultChecks, width: int) -> None:
+def _add_key_register(module: Module, checks: FaultChecks, vault: Vault) -> None:
+    module.input(SECRET_PORT.name, SECRET_PORT.width)
+    module.signal("unloads_curve")
+    widths = {"slot": vault.slot_bits, "uses": 3, "curve": vault.curve_bits}
+    for name, width in widths.items():
+        module.signal(name, width)
+    written = (f"write_data_i[{each.low}+:{widths[each.name.lower()]}]" for each in KEY.fields)
+    checks.shadowed_register(
+        "key",
+        sum(widths.values()),
+        joined(*widths),
+        joined(*written),
+        clear="rst_i || failed_q",
+        load=f"writes_i && address_i[11:2] == 10'h{KEY.offset // 4:03x}",
+    )
+
+
+def _add_shape(module: Module, checks: FaultChecks, width: int, also_cleared_by: str) -> None:
     module.signal("shape_q", width)
     module.comment(
         "The last window of CONSTANTS says how large the curve is. After a reset there is none, "
@@ -195,6 +226,6 @@ def _add_shape(module: Module, checks: FaultChecks, width: int) -> None:
             size,
             f"shape_q[{low}+:{size}]",
             f"write_data_i[{size - 1}:0]",
-            clear="rst_i || failed_q",
+            clear=any_of("rst_i", "failed_q", also_cleared_by),
             load=f"writes_i && address_i[11:7] == '1 && word == 5'd{word}",
         )

@@ -11,6 +11,7 @@ from bincurve.emit.spec import Spec
 from bincurve.hdl.module import TRUE, Arm, Case, If, Module, Set, any_of, joined, register
 from bincurve.interface import registers as regmap
 from bincurve.interface.host import PortKind
+from bincurve.interface.keys import SECRET_PORT
 
 REQUEST = {"access": 1, "write": 1, "address": regmap.ADDRESS_BITS, "write_data": 32, "strobes": 4}
 ANSWER = {"answered": 1, "read_data": 32, "refused": 1}
@@ -26,6 +27,8 @@ def module(spec: Spec, core: Module) -> Module:
     block.inputs("clk_i", "rst_i", **{f"{name}_i": width for name, width in REQUEST.items()})
     for name, width in (ANSWER | {"irq": 1}).items():
         block.output(f"{name}_o", width)
+    if spec.interface.key_slots:
+        block.input(SECRET_PORT.name, SECRET_PORT.width)
     block.constant("M", spec.m)
     block.constant("WORDS", "(M + 31) / 32")
     for each in spec.registers:
@@ -115,6 +118,8 @@ def _decoding(spec: Spec, each: regmap.Register) -> Iterator[Set]:
         regmap.COMMAND: any_of(*(f"data == {command}" for command in commands)),
         regmap.IRQ_ENABLE: "data <= 32'd1",
         regmap.CURVE: f"data < 32'd{len(spec.curves)}",
+        regmap.KEY: f"&strobes_i && data[7:0] < 8'd{spec.interface.key_slots} && data[15:11] == '0"
+        f" && data[31:16] < 16'd{len(spec.curves)}",
         regmap.PROGRAM: f"&strobes_i && data[31:{program_bits}] == '0",
     }
     if each.is_window:

@@ -14,7 +14,7 @@ def modules(spec: Spec, bus_name: str, core: Module) -> list[Module]:
         f"The core on a 32-bit {bus_name} bus, in 4 KiB of address space. The reset is synchronous "
         "and active high; irq_o is a level, active high.",
     )
-    top.add_ports(bus.top_ports)
+    top.add_ports(spec.interface.top_ports(bus_name))
     requests = {
         f"{name}_o": top.signal(name, width) for name, width in register_block.REQUEST.items()
     }

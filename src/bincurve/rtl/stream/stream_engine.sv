@@ -32,6 +32,7 @@ module bincurve_stream_engine #(
     parameter logic [ROW_BITS*JOBS-1:0] LAST_ROWS = '0,
     parameter logic [JOBS-1:0] OFFSETS_SCALAR = '0,
     parameter logic [JOBS-1:0] ENDS_WITH_ENTROPY = '0,
+    parameter bit GATED = 1'b0,
     parameter logic [32*WORDS-1:0] OFFSET = '0
 ) (
     input  wire clk_i,
@@ -195,7 +196,7 @@ module bincurve_stream_engine #(
   bincurve_stream_receiver #(
       .M(M), .WORDS(WORDS), .ROW_BITS(ROW_BITS), .INDEX_BITS(INDEX_BITS), .PC_BITS(PC_BITS),
       .JOBS(JOBS), .CODES(CODES), .ENTRIES(ENTRIES), .LAST_ROWS(LAST_ROWS),
-      .OFFSETS_SCALAR(OFFSETS_SCALAR), .ENDS_WITH_ENTROPY(ENDS_WITH_ENTROPY), .CHECKED(CHECKED)
+      .OFFSETS_SCALAR(OFFSETS_SCALAR), .ENDS_WITH_ENTROPY(ENDS_WITH_ENTROPY), .GATED(GATED), .CHECKED(CHECKED)
   ) u_receiver (
       .clk_i, .rst_i, .alarm_i(alarm),
       .valid_i(job_valid_i), .ready_o(job_ready_o), .data_i(job_data_i), .last_i(job_last_i), .has_room_o,

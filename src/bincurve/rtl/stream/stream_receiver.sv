@@ -17,6 +17,7 @@ module bincurve_stream_receiver #(
     parameter logic [ROW_BITS*JOBS-1:0] LAST_ROWS = '0,
     parameter logic [JOBS-1:0] OFFSETS_SCALAR = '0,     // its first operand
     parameter logic [JOBS-1:0] ENDS_WITH_ENTROPY = '0,  // which may be wider than M bits
+    parameter bit GATED = 1'b0,  // jobs on a key come from bincurve_stream_gate.sv, which says how
     parameter bit CHECKED = 1'b1
 ) (
     input  wire clk_i,
@@ -63,7 +64,8 @@ module bincurve_stream_receiver #(
   logic [INDEX_BITS-1:0] index;
   logic [PC_BITS-1:0] entry;
   logic at_last_row, at_top_word, in_scalar, is_whole, has_excess_bits, takes_d;
-  logic [4:0] mismatches;
+  logic has_wide_operand, had_alarm;
+  logic [5:0] mismatches;
 
   assign claims = idle && valid_i && is_free_i && !alarm_i && !starts_o;
   assign ends = has_word && last_o && !peeks;
@@ -149,18 +151,39 @@ module bincurve_stream_receiver #(
   bincurve_checked_delay #(.W(3), .CHECKED(CHECKED)) u_verdict (
       .clk_i,
       .d_i(idle ? 3'b000 : {
-        is_whole || (to_inbox_o && last_o && at_last_row), is_too_wide_o || has_excess_bits, is_damaged_o || alarm_i
+        is_whole || (to_inbox_o && last_o && at_last_row), has_wide_operand || has_excess_bits, had_alarm || alarm_i
       }),
-      .q_o({is_whole, is_too_wide_o, is_damaged_o}),
+      .q_o({is_whole, has_wide_operand, had_alarm}),
       .mismatch_o(mismatches[3])
   );
 
   // Address 0 sends the status, and wipes.
   bincurve_checked_delay #(.W(PC_BITS), .CHECKED(CHECKED)) u_entry (
-      .clk_i, .d_i(is_whole && !is_damaged_o ? entry : '0), .q_o(entry_o), .mismatch_o(mismatches[4])
+      .clk_i, .d_i(is_whole && !had_alarm ? entry : '0), .q_o(entry_o), .mismatch_o(mismatches[4])
   );
 
-  assign is_refused_o = !is_whole;
+  generate
+    if (GATED) begin : g_gated
+      logic is_from_gate, names_a_key_job;
+      logic [2:0] verdict;  // {done, refused, invalid}
+
+      assign names_a_key_job = word_o[7:0] >= 8'd18 && word_o[7:0] <= 8'd24;
+
+      bincurve_checked_delay #(.W(4), .CHECKED(CHECKED)) u_gate (
+          .clk_i,
+          .d_i(idle ? 4'd0 : has_word && at_header && names_a_key_job ? {1'b1, word_o[10:8]} : {is_from_gate, verdict}),
+          .q_o({is_from_gate, verdict}),
+          .mismatch_o(mismatches[5])
+      );
+
+      assign is_refused_o = is_from_gate ? verdict[1] : !is_whole;
+      assign is_too_wide_o = has_wide_operand || verdict[0];
+      assign is_damaged_o = had_alarm || (is_from_gate && !is_whole && verdict == '0);
+    end else begin : g_direct
+      assign {is_refused_o, is_too_wide_o, is_damaged_o, mismatches[5]} = {!is_whole, has_wide_operand, had_alarm, 1'b0};
+    end
+  endgenerate
+
   assign mismatch_o = mismatches != '0;
 
   always_ff @(posedge clk_i) has_room_o <= !alarm_i && idle && !starts_o && (has_room_o || is_free_i);

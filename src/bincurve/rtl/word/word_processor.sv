@@ -5,6 +5,7 @@ module bincurve_word_processor #(
     parameter int W = 8,
     parameter int INDEX_BITS = 3,
     parameter int SLOT_BITS = 5,
+    parameter int HOST_SLOT_BITS = 5,
     parameter int PC_BITS = 8,
     parameter int ENTRY_BITS = 4,
     parameter int VARIANTS = 1,
@@ -23,10 +24,11 @@ module bincurve_word_processor #(
     input  wire start_i,
     input  wire [ENTRY_BITS-1:0] entry_i,
     input  wire [ROUND_BITS+3*INDEX_BITS+VARIANTS:0] shape_i,
-    input  wire [INDEX_BITS+4:0] address_i,
+    input  wire [INDEX_BITS+HOST_SLOT_BITS-1:0] address_i,
     input  wire [W/8-1:0] write_i,
     input  wire [W-1:0] word_i,
     input  wire read_i,
+    input  wire fault_i,  // raises status 3
     output logic [W-1:0] word_o,
     output logic running_o,
     output logic halts_o,
@@ -101,7 +103,7 @@ module bincurve_word_processor #(
       .bit_i(ram_a_i[round[$clog2(W)-1:0]]),
       .variant_i(VARIANTS == 1 ? variants[0] : all_variants[b[VARIANT_BITS-1:0]]),
       .scan_ends_i(scan_ends),
-      .damaged_i(((uses_a_q || takes_bit || may_read_q) && ram_a_damaged_i) || (uses_b_q && ram_b_damaged_i)),
+      .damaged_i(fault_i || ((uses_a_q || takes_bit || may_read_q) && ram_a_damaged_i) || (uses_b_q && ram_b_damaged_i)),
       .decodes_o(decodes),
       .scan_starts_o(scan_starts),
       .reads_bit_o(reads_bit),
@@ -146,7 +148,7 @@ module bincurve_word_processor #(
       .halves_o(halves)
   );
 
-  assign host_address = {{(SLOT_BITS - 5) {1'b0}}, address_i};
+  assign host_address = ADDRESS_BITS'(address_i);
   assign host_slot = host_address[INDEX_BITS+:SLOT_BITS];
   // Between scans it reads the entropy, unless the instruction tests a bit. The bits that switch from
   // one word to the next then show neither a word of the key nor which operand a SELECT has taken.
