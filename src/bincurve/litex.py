@@ -19,20 +19,25 @@ class Driver(NamedTuple):
     sources: list[Path]
 
 
-def add_core(soc: Any, path: str | os.PathLike[str], *, origin: int | None = None) -> Driver:
+def add_core(
+    soc: Any, path: str | os.PathLike[str], *, origin: int | None = None, secret: Any = None
+) -> Driver:
     """Gives the folder's top an uncached region, an interrupt if the CPU has them, and its sources.
 
     LiteX's headers then have NAME_BASE and NAME_INTERRUPT. Without `origin`, LiteX picks one.
+    A core with key slots needs `secret`: a Migen signal or constant of 256 bits, for `secret_i`.
     """
     try:
         from litex.gen import LiteXModule
         from litex.soc.integration.soc import SoCRegion
-        from migen import ClockSignal, Instance, Record, ResetSignal
+        from migen import ClockSignal, Constant, Instance, Record, ResetSignal
     except ImportError as error:
         raise ToolMissing("LiteX was not found; install it with `pip install litex`") from error
     folder = manifest.load(Path(path))
     if folder.bus not in _CONNECTIONS:
         raise BadInput(f"{path} has no bus that LiteX has; generate it with --bus wishbone")
+    if (secret is None) == bool(folder.interface.key_slots):
+        raise BadInput("give `secret` if, and only if, the core has key slots")
     name = folder.name.lower()
     if hasattr(soc, name):
         raise BadInput(f"the system already has a part named {name}; generate with another --name")
@@ -45,6 +50,8 @@ def add_core(soc: Any, path: str | os.PathLike[str], *, origin: int | None = Non
     ports = {"i_clk_i": ClockSignal(), "i_rst_i": ResetSignal(), "o_irq_o": module.ev.irq}
     for signal in BUSES[folder.bus].signals:
         ports[f"{signal.direction[0]}_{signal.name}"] = signals[signal.name]
+    if secret is not None:
+        ports["i_secret_i"] = Constant(secret, 256) if isinstance(secret, int) else secret
     module.specials += Instance(folder.top, **ports)
     soc.add_module(name, module)
     soc.bus.add_slave(name, module.bus, SoCRegion(origin, 1 << ADDRESS_BITS, cached=False))

@@ -20,8 +20,9 @@ void (*const volatile wipe_stack)(void) = wipe_frames;
 
 static int is_this_core(const bincurve_device *device) {
   const uint32_t built_in_curves = HAS(CONSTANTS) ? 0 : BINCURVE_CURVES;
+  const uint32_t field = (uint32_t)BINCURVE_KEY_SLOTS << 24 | built_in_curves << 16 | BINCURVE_M;
   if (get(device, BINCURVE_REG_ID) != BINCURVE_ID ||
-      get(device, BINCURVE_REG_FIELD) != (built_in_curves << 16 | BINCURVE_M) ||
+      get(device, BINCURVE_REG_FIELD) != field ||
       get(device, BINCURVE_REG_FEATURES) != BINCURVE_FEATURES ||
       get(device, BINCURVE_REG_CURVE_ID) != BINCURVE_CURVE_ID) {
     return 0;

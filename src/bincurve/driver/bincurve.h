@@ -6,7 +6,7 @@
 // its copies of secrets. Digests and the points that a call is given count as public. On an error,
 // the output is all zeros. Several devices may share a core, but only one call may run at a time.
 //
-// bincurve.c builds alone. Compile the other .c files too for the calls of the second part.
+// bincurve.c builds alone. Compile the other .c files too for the calls of the later parts.
 #ifndef BINCURVE_H
 #define BINCURVE_H
 
@@ -15,6 +15,7 @@
 
 #include "bincurve_registers.h"
 #include "bincurve_result.h"
+#include "bincurve_uses.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -39,6 +40,10 @@ typedef struct {
   void *random_context;
   int mod_n_in_software;  // set it if this CPU divides mod n sooner than the core does
   uint16_t owner;         // marks this device's work in the core's OWNER register
+  // If it is set, a call that waits for the core calls it between two reads of STATUS. It may sleep
+  // until the core's interrupt, or yield. If it returns other than 0, the call gives BINCURVE_TIMEOUT.
+  int (*wait)(void *context);
+  void *wait_context;
 } bincurve_device;
 
 // The only way to the hardware. Define BINCURVE_CUSTOM_IO when compiling bincurve.c, and
@@ -174,6 +179,32 @@ bincurve_result bincurve_ecqv_private_key(const bincurve_device *device, const u
                                           const uint8_t *r, size_t r_size, const uint8_t *point,
                                           size_t point_size, const uint8_t *issuer,
                                           size_t issuer_size, uint8_t *out_d);
+
+// The third part, in bincurve_slots.c: keys that stay inside a core with key slots. On any other
+// core these calls give BINCURVE_UNSUPPORTED. A slot that is empty, or whose key lacks the use or is
+// of another curve, gives BINCURVE_REFUSED. A reset empties the slots; an abort and init do not.
+
+// These replace the slot's key. `uses` is a sum of the BINCURVE_USE constants. A derived key comes
+// from the core's secret_i, the curve, the uses, and a label of up to BINCURVE_MAX_LABEL_BYTES.
+bincurve_result bincurve_slot_import(const bincurve_device *device, unsigned slot, unsigned uses,
+                                     const uint8_t *d, size_t d_size);
+bincurve_result bincurve_slot_derive(const bincurve_device *device, unsigned slot, unsigned uses,
+                                     const uint8_t *label, size_t label_size);
+bincurve_result bincurve_slot_erase(const bincurve_device *device, unsigned slot);
+
+// dG, or -dG if the key has BINCURVE_USE_DSTU.
+bincurve_result bincurve_slot_public_key(const bincurve_device *device, unsigned slot,
+                                         uint8_t *out_point);
+
+// As bincurve_ecdsa_sign, bincurve_dstu_sign and bincurve_ecdh_cofactor.
+bincurve_result bincurve_slot_ecdsa_sign(const bincurve_device *device, unsigned slot,
+                                         const uint8_t *digest, size_t digest_size,
+                                         uint8_t *out_signature);
+bincurve_result bincurve_slot_dstu_sign(const bincurve_device *device, unsigned slot,
+                                        const uint8_t *digest, size_t digest_size,
+                                        uint8_t *out_signature);
+bincurve_result bincurve_slot_ecdh(const bincurve_device *device, unsigned slot, const uint8_t *peer,
+                                   size_t peer_size, uint8_t *out_secret);
 
 #ifdef __cplusplus
 }

@@ -8,7 +8,7 @@
 #endif
 #endif
 
-#define CORE_REJECTS 4  // the status of a bad signature
+enum { STATUS_BAD_SIGNATURE = 4, STATUS_REFUSED = 5 };
 
 #ifndef BINCURVE_CUSTOM_IO
 uint32_t bincurve_read32(uintptr_t address) { return *(volatile uint32_t *)address; }
@@ -107,11 +107,13 @@ static int is_taken(const bincurve_device *device) {
 
 static bincurve_result start(const bincurve_device *device, const request *asked, int on_points) {
   const element *matrix = on_points ? curve_of(device)->to_ports : NULL;
+  const int is_on_a_slot = HAS(KEYS) && asked->command >= BINCURVE_COMMAND_ECDSA_SIGN;
   if (is_taken(device)) return BINCURVE_BUSY;
   // Some CPUs never see a bus error, so ERROR is read as well.
   put(device, BINCURVE_REG_ERROR, 0);
   put(device, BINCURVE_REG_OWNER, device->owner);
-  if (HAS(CONSTANTS)) put_constants(device);
+  if (is_on_a_slot) put(device, BINCURVE_REG_KEY, asked->key);
+  else if (HAS(CONSTANTS)) put_constants(device);
   if (HAS(CURVE)) put(device, BINCURVE_REG_CURVE, device->curve);
   if (HAS(ENTROPY)) put_element(device, BINCURVE_REG_ENTROPY, asked->entropy, NULL);
   put_element(device, BINCURVE_REG_X, asked->x, matrix);
@@ -159,9 +161,10 @@ static bincurve_result finish(const bincurve_device *device, uint32_t status, el
   const int is_whole = get(device, BINCURVE_REG_STATUS) == status && is_owner(device) &&
                        reveal(is_zero_word(differences));
   bincurve_abort(device);
-  if (is_whole && code == CORE_REJECTS && (CAN(ECDSA_VERIFY) || CAN(DSTU_VERIFY))) {
+  if (is_whole && code == STATUS_BAD_SIGNATURE && (CAN(ECDSA_VERIFY) || CAN(DSTU_VERIFY))) {
     return BINCURVE_BAD_SIGNATURE;
   }
+  if (is_whole && code == STATUS_REFUSED && HAS(KEYS)) return BINCURVE_REFUSED;
   return is_whole && code < BINCURVE_FAULT ? (bincurve_result)code : BINCURVE_FAULT;
 }
 
@@ -170,7 +173,10 @@ bincurve_result run(const bincurve_device *device, const request *asked, element
   bincurve_result failure = BINCURVE_TIMEOUT;
   for (uint32_t polls = 0; polls < device->timeout; polls++) {
     const uint32_t status = get(device, BINCURVE_REG_STATUS);
-    if (status & BINCURVE_STATUS_BUSY) continue;
+    if (status & BINCURVE_STATUS_BUSY) {
+      if (device->wait && device->wait(device->wait_context) != 0) break;
+      continue;
+    }
     if (status & BINCURVE_STATUS_DONE) return finish(device, status, x, y);
     // With no result and no work under way, the command was lost or the core was reset.
     failure = BINCURVE_FAULT;

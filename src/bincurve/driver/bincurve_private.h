@@ -4,6 +4,7 @@
 
 #include "bincurve.h"
 #include "bincurve_words.h"
+#include "bincurve_xof.h"
 
 #define HAS(feature) ((BINCURVE_FEATURES & BINCURVE_FEATURE_##feature) != 0)
 #define CAN(operation) (((uint32_t)BINCURVE_OPERATIONS >> (BINCURVE_COMMAND_##operation - 1) & 1) != 0)
@@ -38,8 +39,8 @@ typedef struct {
   int suits_protocols;  // n is an odd prime below 2^m, and does not divide h
 
   // See bincurve_random.h.
-  uint8_t fingerprint[7];   // a digest of the curve's numbers
-  unsigned candidate_bits;  // of a candidate for a number below n
+  uint8_t fingerprint[FINGERPRINT_BYTES];  // a digest of the curve's numbers
+  unsigned candidate_bits;                 // of a candidate for a number below n
 
   // In the curve's own basis. An n of more than m bits is given as 0: G then generates the curve.
   element gx, gy, n, h;
@@ -69,10 +70,7 @@ typedef struct {
 #define field_product bincurve_private_field_product
 #define field_square bincurve_private_field_square
 #define field_divide_public bincurve_private_field_divide_public
-#define xof_begin bincurve_private_xof_begin
-#define xof_absorb bincurve_private_xof_absorb
-#define xof_end_input bincurve_private_xof_end_input
-#define xof_squeeze bincurve_private_xof_squeeze
+#define read_entropy bincurve_private_read_entropy
 #define begin_draws bincurve_private_begin_draws
 #define draw_scalar bincurve_private_draw_scalar
 #define run bincurve_private_run
@@ -134,22 +132,10 @@ static inline void slope_of(const curve_table *curve, element slope, const affin
   convert(curve, curve->from_software, slope);
 }
 
-// bincurve_ascon.h. All input is absorbed, then ended, and then any amount of output is squeezed.
-
-typedef struct {
-  uint32_t words[5][2];
-  uint32_t position;  // of the next octet, in the first word
-} xof;
-
-void xof_begin(xof *state);
-void xof_absorb(xof *state, uint8_t octet);
-void xof_end_input(xof *state);
-uint8_t xof_squeeze(xof *state);
-
 // bincurve_random.h
 
-typedef enum { FOR_ECDSA = 1, FOR_DSTU = 2, FOR_MASKS = 3, FOR_A_KEY = 4 } purpose;
-
+// m bits from `random`. Returns whether that gave them.
+int read_entropy(const bincurve_device *device, element entropy);
 // Makes `draws` a stream of secret bits for one call. Only masks may do without a source.
 bincurve_result begin_draws(const bincurve_device *device, xof *draws, purpose what_for,
                             const element secret, const element input);
@@ -161,12 +147,14 @@ bincurve_result draw_scalar(const curve_table *curve, xof *draws, element out);
 // An operand that the command ignores is null, and so is the entropy for a public scalar.
 typedef struct {
   uint32_t command;
+  uint32_t key;  // for the register KEY, if the command is on a slot
   const uint32_t *k, *x, *y, *x2, *y2, *entropy;
 } request;
 
 // One with no operand but k so far. For an initializer, a compiler may call the C library's memset.
 static inline void set_request(volatile request *asked, uint32_t command, const uint32_t *k) {
   asked->command = command;
+  asked->key = 0;
   asked->k = k;
   asked->x = NULL;
   asked->y = NULL;

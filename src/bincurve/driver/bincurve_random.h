@@ -2,7 +2,7 @@
 //
 // None of them comes straight from `random`. Each is drawn from a hash of the random bytes together
 // with the call's secret and its input, so a source that is stuck, repeats or is known gives nothing
-// away. A purpose and the curve's fingerprint come first, which keeps all uses of the hash apart.
+// away.
 
 // At least half of all candidates are in range, so this many all fail once in 2^128 times.
 #define MOST_CANDIDATES 128
@@ -17,21 +17,7 @@ static void absorb_number(const curve_table *curve, xof *state, const element nu
 }
 
 static void draw_bits(const curve_table *curve, xof *state, element out, unsigned bits) {
-  wipe_words(out, WORDS);
-  for (unsigned i = 0; i < WORDS && 32 * i < curve->m; i++) {
-    for (unsigned shift = 0; shift < 32; shift += 8) out[i] |= (uint32_t)xof_squeeze(state) << shift;
-  }
-  keep_bits(out, bits);
-}
-
-static void absorb_octets(xof *state, const uint8_t *octets, size_t size) {
-  while (size--) xof_absorb(state, *octets++);
-}
-
-static void absorb_header(const curve_table *curve, xof *state, purpose what_for) {
-  xof_begin(state);
-  xof_absorb(state, (uint8_t)what_for);
-  absorb_octets(state, curve->fingerprint, sizeof curve->fingerprint);
+  squeeze_number(state, curve->m, out, bits);
 }
 
 // Whatever the source leaves unwritten is zero.
@@ -40,20 +26,25 @@ static int read_source(const bincurve_device *device, uint8_t *octets, size_t si
   return device->random && device->random(device->random_context, octets, size) == 0;
 }
 
+int read_entropy(const bincurve_device *device, element entropy) {
+  const size_t size = bincurve_field_bytes(device);
+  uint8_t octets[BINCURVE_MAX_FIELD_BYTES];
+  const int has_entropy = read_source(device, octets, size);
+  from_octets(entropy, curve_of(device)->m, octets, size, MOST_SIGNIFICANT_FIRST);
+  wipe_octets(octets, sizeof octets);
+  return has_entropy;
+}
+
 bincurve_result begin_draws(const bincurve_device *device, xof *draws, purpose what_for,
                             const element secret, const element input) {
   const curve_table *curve = curve_of(device);
-  const size_t size = bincurve_field_bytes(device);
-  uint8_t octets[BINCURVE_MAX_FIELD_BYTES];
   element entropy;
-  const int has_entropy = read_source(device, octets, size);
-  from_octets(entropy, curve->m, octets, size, MOST_SIGNIFICANT_FIRST);
-  absorb_header(curve, draws, what_for);
+  const int has_entropy = read_entropy(device, entropy);
+  absorb_header(draws, what_for, curve->fingerprint);
   absorb_number(curve, draws, secret);
   absorb_number(curve, draws, input);
   absorb_number(curve, draws, entropy);
   xof_end_input(draws);
-  wipe_octets(octets, sizeof octets);
   WIPE(entropy);
   const int may_do_without = what_for == FOR_MASKS && !device->random;
   return has_entropy || may_do_without ? BINCURVE_OK : BINCURVE_NO_ENTROPY;
@@ -89,7 +80,7 @@ static bincurve_result draw_key(const bincurve_device *device, element d) {
   bincurve_result result = BINCURVE_NO_ENTROPY;
   if (read_source(device, samples, SAMPLE_BYTES) &&
       read_source(device, samples + SAMPLE_BYTES, SAMPLE_BYTES) && !reveal(is_stuck(samples))) {
-    absorb_header(curve, &draws, FOR_A_KEY);
+    absorb_header(&draws, FOR_A_KEY, curve->fingerprint);
     absorb_octets(&draws, samples, sizeof samples);
     xof_end_input(&draws);
     result = draw_scalar(curve, &draws, d);

@@ -13,8 +13,8 @@ typedef enum {
   BINCURVE_WRONG_DEVICE = 11,
   BINCURVE_NO_ENTROPY = 12,     // `random` has failed or is stuck, or is null where it is needed
   BINCURVE_BAD_SIGNATURE = 13,  // wrong, out of range or badly encoded
-  BINCURVE_UNSUPPORTED = 14,    // the protocol is not defined, or not sound, on this curve
-  BINCURVE_REFUSED = 15         // the core does not know this job, or its packet has a wrong length
+  BINCURVE_UNSUPPORTED = 14,    // the protocol is not sound on this curve, or the core lacks what it needs
+  BINCURVE_REFUSED = 15         // the slot is empty, or its key may not do this; or a packet is malformed
 } bincurve_result;
 
 #endif

@@ -12,7 +12,7 @@ from bincurve.interface.packets import LAYOUTS
 
 _SOURCES = files("bincurve") / "driver"
 # What the driver for packets takes from the one for a bus.
-_SHARED = ("bincurve_result.h", "bincurve_words.h", "bincurve_numbers.h")
+_SHARED = [f"bincurve_{part}.h" for part in ("result", "uses", "words", "numbers", "xof", "ascon")]
 
 
 def driver(spec: Spec) -> dict[str, str]:

@@ -54,7 +54,8 @@ class Tables:
         domain, (software, moved) = Domain.of(curve), in_basis(curve, POLYNOMIAL)
         field, (m, *taps) = Domain.of(software).field, software.poly or ()
         self.most_taps = max(self.most_taps, len(taps))
-        latencies = [each[index] or default_max_cycles(m) for each in spec.core.latencies.values()]
+        by_operation = {**spec.core.latencies, **spec.core.key_latencies}
+        latencies = [each[index] or default_max_cycles(m) for each in by_operation.values()]
         members: dict[str, object] = {
             "m": m,
             "n_bits": curve.n.bit_length(),

@@ -1,7 +1,7 @@
 """A core, with all else that goes into its folder."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -96,7 +96,7 @@ class Spec:
             self.port_names, normal_basis=normal_basis, constant_time=self.core.constant_time
         )
 
-    def operation_bits(self, operations: Sequence[Operation]) -> int:
+    def operation_bits(self, operations: Iterable[Operation]) -> int:
         return sum(1 << operation.code for operation in operations)
 
     @property

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
+from bincurve.algebra import derivation
 from bincurve.algebra.domain import Domain
+from bincurve.algebra.protocols import Protocols
 from bincurve.emit.spec import Spec
 from bincurve.formats.manifest import default_max_cycles
 from bincurve.hdl import verilog
+from bincurve.interface import keys
 from bincurve.interface import registers as regmap
 from bincurve.interface.answers import Operands
 from bincurve.interface.buses import BUSES
@@ -30,6 +33,30 @@ class Vector:
     result: list[int]
 
 
+@dataclass(frozen=True)
+class DerivedKey:
+    """For ECDSA, on the first curve."""
+
+    digest: int  # of its label
+    public: tuple[int, int]
+    secret: int = keys.SIMULATED_SECRET
+    uses: int = int(keys.Use.ECDSA)
+
+
+def _derived_key(spec: Spec) -> DerivedKey:
+    curve = spec.curves[0]
+    digest = derivation.label_digest(curve, b"testbench")
+    d = derivation.slot_key(curve, DerivedKey.secret, DerivedKey.uses, digest)
+    return DerivedKey(digest, Protocols(Domain.of(curve)).times_base(d))
+
+
+def _jobs_on_a_key(spec: Spec, ports: Sequence[str]) -> Iterator[Vector]:
+    derived = _derived_key(spec)
+    for job, result in ((keys.DERIVE, (0, 0)), (keys.PUBLIC_KEY, derived.public)):
+        inputs = [derived.digest if port == "x_i" else 0 for port in ports]
+        yield Vector(job.name, job, spec.core.key_latencies[job][0], inputs, 0, list(result))
+
+
 def testbench(spec: Spec) -> str:
     if spec.interface.has_streams:
         return _for_streams(spec)
@@ -40,6 +67,8 @@ def testbench(spec: Spec) -> str:
         spec=spec,
         name=spec.name,
         regmap=regmap,
+        keys=keys,
+        derived=_derived_key(spec) if spec.interface.key_slots else None,
         bus=BUSES[spec.bus] if spec.bus else None,
         operands=[port.removesuffix("_i") for port in operands],
         vectors=[list(_vectors(spec, index, operands)) for index in range(len(spec.curves))],
@@ -49,9 +78,11 @@ def testbench(spec: Spec) -> str:
 def _for_streams(spec: Spec) -> str:
     """Each job has its number for a tag."""
     ports, exchanges = list(Operands().by_port()), []
-    for tag, vector in enumerate(_vectors(spec, 0, ports)):
+    on_a_key = _jobs_on_a_key(spec, ports) if spec.interface.key_slots else ()
+    for tag, vector in enumerate([*_vectors(spec, 0, ports), *on_a_key]):
         operation, by_port = vector.operation, dict(zip(ports, vector.inputs, strict=True))
         by_port["entropy_i"] = by_port["k_i"] ^ by_port["y_i"]
+        by_port["uses"] = DerivedKey.uses
         results = vector.result[: len(LAYOUTS[operation].results)] if vector.status == 0 else []
         answer = [Header(operation.code, vector.status, tag).word, *as_words(results, spec.m)]
         exchanges.append((vector, job_packet(operation, tag, by_port, spec.m), answer))
@@ -65,6 +96,7 @@ def _for_streams(spec: Spec) -> str:
         spec=spec,
         name=spec.name,
         exchanges=exchanges,
+        secret=DerivedKey.secret,
         packed=packed,
         most_words=max(len(job) for _, job, _ in exchanges),
     )

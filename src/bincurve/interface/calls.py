@@ -6,7 +6,8 @@ from enum import Enum, IntEnum, auto
 from bincurve.algebra.curve import Curve
 
 # Revision 1 adds the protocols. Revision 2 hedges the nonces, and keeps a started request safe.
-DRIVER_REVISION = 2
+# Revision 3 adds the calls on key slots, and the hook `wait`.
+DRIVER_REVISION = 3
 
 
 class Returned(IntEnum):
@@ -48,11 +49,12 @@ class Output(Enum):
 
 @dataclass(frozen=True)
 class Call:
-    """It takes the device, then each input as a pointer and a size, then any output."""
+    """It takes the device, any numbers, each input as a pointer and a size, and any output."""
 
     inputs: int
     output: Output
     since: int = 0  # the first revision of the driver that has it in this form
+    numbers: int = 0  # the slot, and then the uses
 
 
 CALLS = {
@@ -81,6 +83,13 @@ CALLS = {
     "ecqv_private_key": Call(5, Output.SCALAR, since=2),
     "generate_key": Call(0, Output.SCALAR, since=2),
     "compress": Call(1, Output.COMPRESSED, since=2),
+    "slot_import": Call(1, Output.NONE, since=3, numbers=2),
+    "slot_derive": Call(1, Output.NONE, since=3, numbers=2),
+    "slot_erase": Call(0, Output.NONE, since=3, numbers=1),
+    "slot_public_key": Call(0, Output.POINT, since=3, numbers=1),
+    "slot_ecdsa_sign": Call(1, Output.SIGNATURE, since=3, numbers=1),
+    "slot_dstu_sign": Call(1, Output.SIGNATURE, since=3, numbers=1),
+    "slot_ecdh": Call(1, Output.COORDINATE, since=3, numbers=1),
     # These two return a size.
     "field_bytes": Call(0, Output.NONE),
     "scalar_bytes": Call(0, Output.NONE, since=1),

@@ -30,7 +30,8 @@ def _host_calls(folder: Folder) -> bytes:
     for call, shape in CALLS.items():
         if shape.since > folder.driver_revision:
             continue
-        arguments = ["device", *(f"INPUT({index})" for index in range(shape.inputs))]
+        numbers = ("number & 0xFF", "number >> 8")[: shape.numbers]
+        arguments = ["device", *numbers, *(f"INPUT({index})" for index in range(shape.inputs))]
         if shape.output is not Output.NONE:
             arguments.append("output->octets")
         if shape.output is Output.DER:
@@ -74,6 +75,8 @@ class Driver:
         self._on: CoreCurve | None = None
         # What `device.random` gives for a size; None if it fails.
         self.entropy: Callable[[int], bytes | None] = Random(0).randbytes
+        # What `device.wait` does, once it is set; it returns whether to give up.
+        self.wait: Callable[[], bool] = lambda: False
 
     def init(self, on: CoreCurve) -> int:
         self._on = on
@@ -95,10 +98,10 @@ class Driver:
         """A call that has no output, or a change to the device."""
         return self._call(call, number, 0, inputs)[0]
 
-    def call(self, call: str, *inputs: bytes | None) -> tuple[int, bytes]:
+    def call(self, call: str, *inputs: bytes | None, number: int = 0) -> tuple[int, bytes]:
         """What it returns, and its output. None is a null pointer."""
         assert self._on
-        return self._call(call, 0, CALLS[call].output.size(self._on.curve), inputs)
+        return self._call(call, number, CALLS[call].output.size(self._on.curve), inputs)
 
     def _call(
         self, call: str, number: int, output_size: int, inputs: Sequence[bytes | None]
@@ -119,6 +122,8 @@ class Driver:
         if kind == "random":
             octets = self.entropy(numbers[0])
             return "1" if octets is None else f"0 {octets.hex()}"
+        if kind == "wait":
+            return str(int(self.wait()))
         address = numbers[0]
         if address % 4 or not 0 <= address < 1 << regmap.ADDRESS_BITS:
             raise Mismatch(f"the offset {address:#x} is no word of the register map")

@@ -18,6 +18,8 @@ from bincurve.simulation.bus import Mismatch
 from bincurve.simulation.driver import Driver
 from bincurve.simulation.requests import patience
 
+_QUICKEST_SEEN_BUSY = 100  # cycles
+
 Expected = bytes | Returned  # the output of a call that succeeds, or the code of one that fails
 
 
@@ -55,6 +57,7 @@ class DriverChecks:
             yield Check("validation", self.validation)
             yield Check("key agreement", self.key_agreement)
         yield Check("abort and time-out", self.abort_and_time_out)
+        yield Check("the hook for waiting", self.waiting, since=3)
         if regmap.ENTROPY.port in self.folder.ports:
             yield Check("a source that fails", self.failing_source)
         yield Check("no source", self.no_source, since=2)
@@ -94,6 +97,26 @@ class DriverChecks:
 
     def private_key(self) -> int:
         return self.random.randrange(1, min(self.curve.n, 1 << self.curve.m))
+
+    def waiting(self) -> None:
+        """A hook that sleeps until the interrupt is called once, and one can give up."""
+        request, driver = cases.finite_case(self.on, self.random).request, self.driver
+        given, sleeps = (self.scalar(request.k), self.point(request.point)), []
+
+        def sleep() -> bool:
+            sleeps.append(driver.bus.wait_for_interrupt(patience(self.on, self._max_cycles)))
+            return False
+
+        driver.control("enable_interrupt", 1)
+        driver.control("set_wait", 1)
+        driver.wait = sleep
+        self.expect("multiply", *given, gives=self.product(request.k, request.point))
+        if len(sleeps) > 1 or not all(each.irq for each in sleeps):
+            raise Mismatch(f"the hook was called {len(sleeps)} times, or no interrupt came")
+        # A quick core on a small field may be done before the driver first looks.
+        if (request.latency or 0) > _QUICKEST_SEEN_BUSY:
+            driver.wait = lambda: True
+            self.expect("multiply", *given, gives=Returned.TIMEOUT)
 
     def init(self) -> None:
         driver, size = self.driver, (self.curve.m + 7) // 8

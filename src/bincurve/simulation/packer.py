@@ -13,7 +13,7 @@ class Unpacked(NamedTuple):
     returned: int
     tag: int
     code: int
-    point: bytes
+    output: bytes
 
 
 class Packer:
@@ -27,10 +27,10 @@ class Packer:
 
     def unpack(self, words: Sequence[int]) -> Unpacked:
         octets = b"".join(word.to_bytes(4, "little") for word in words)
-        returned, tag, code, point = self._program.ask(
+        returned, tag, code, *output = self._program.ask(
             f"unpack 0 {driver.as_buffers([octets])}"
         ).split()
-        return Unpacked(int(returned), int(tag), int(code), bytes.fromhex(point))
+        return Unpacked(int(returned), int(tag), int(code), bytes.fromhex("".join(output)))
 
 
 @contextmanager

@@ -69,7 +69,7 @@ class PackerChecks:
             packets.append(packet)
         answers = self._top.exchange(packets, patience(self._on, None))
         for tag, (case, answer) in enumerate(zip(planned, answers, strict=True), 0xFF00):
-            operation, point = case.request.operation, bytes(1 + 2 * self._field_bytes)
+            operation, point = case.request.operation, b""
             if case.point and LAYOUTS[operation].results:
                 point = sec1.encode_point(case.point, self._m)
             found = answer and self._packer.unpack(answer.words)
@@ -94,5 +94,5 @@ class PackerChecks:
         }
         for title, (wanted, words) in answers.items():
             unpacked = self._packer.unpack(words)
-            is_right = (unpacked.returned, unpacked.tag) == (wanted, 7) and not any(unpacked.point)
+            is_right = (unpacked.returned, unpacked.tag) == (wanted, 7) and not unpacked.output
             yield title, None if is_right else f"it unpacked {unpacked}"

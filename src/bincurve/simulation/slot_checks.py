@@ -20,13 +20,14 @@ from bincurve.simulation.key_ports import (
 )
 from bincurve.simulation.requests import patience
 from bincurve.simulation.slot_model import KeyRequest, SlotModel
-from bincurve.simulation.streams import reply_to
+from bincurve.simulation.stream_checks import wrong_interval
+from bincurve.simulation.streams import interval_of, reply_to
 
 Check = tuple[str, Callable[[], None]]
 
 _EVERY_USE = sum(Use)
 # Below this, it may be seen that a share of a scalar is zero, as one is once in n times.
-_TOY_ORDER = 1 << 20
+TOY_ORDER = 1 << 20
 
 
 class SlotChecks:
@@ -49,6 +50,7 @@ class SlotChecks:
         else:
             yield "malformed packets", self._malformed_packets
             yield "jobs on keys among others", self._mixed_jobs
+            yield "full load", self._full_load
 
     def prepare(self) -> None:
         self._port.reset()
@@ -79,7 +81,7 @@ class SlotChecks:
 
     def _judge(self, asked: KeyRequest, found: answers.Answer) -> None:
         wanted = self._model.answer(asked)
-        is_unlucky = found.status == INFINITY and asked.on.curve.n < _TOY_ORDER
+        is_unlucky = found.status == INFINITY and asked.on.curve.n < TOY_ORDER
         if found != wanted and not (is_unlucky and wanted.status == OK):
             gave = "a wrong result" if found.status == wanted.status else found.status
             raise Mismatch(f"{asked.job.name} gave {gave}, where {wanted.status} is right")
@@ -182,6 +184,17 @@ class SlotChecks:
                 raise Mismatch(f"a packet of {len(packet)} words, code {code}, was not refused")
         self.ask(self._quickest_use)
 
+    def simulated_interval(self, job: Operation) -> float:
+        assert isinstance(self._port, StreamKeyPort)
+        self.ask(keys.IMPORT, 0, _EVERY_USE)
+        packet = key_packet(self.request(job, 0, _EVERY_USE), 0)
+        return interval_of(self._port.streams, packet, 2 * self._on.key_latencies[job] + 1000)
+
+    def _full_load(self) -> None:
+        for job in (self._quickest_use, keys.IMPORT, keys.DERIVE, keys.ERASE):
+            if problem := wrong_interval(self._folder, job, self.simulated_interval(job)):
+                raise Mismatch(f"{job.name}: {problem}")
+
     def _mixed_jobs(self) -> None:
         """Back to back and with stalls. They take effect in the order in which they were sent."""
         assert isinstance(self._port, StreamKeyPort)
@@ -189,7 +202,7 @@ class SlotChecks:
         jobs = [keys.IMPORT, *[self._quickest_use] * 3, keys.DERIVE, self._quickest_use, keys.ERASE]
         asked = [self.request(job, self._last_slot, _EVERY_USE) for job in jobs * 2]
         other = cases.random_case("", self._on, random, MULTIPLY)
-        packets = []
+        packets: list[list[int]] = []
         for each in asked:
             packets.append(key_packet(each, len(packets)))
             packets.append(job_packet(MULTIPLY, len(packets), other.request.inputs(), m))

@@ -27,6 +27,13 @@ Finding = tuple[str, str | None]  # what was tried, and what is wrong
 _INTERVAL_TOLERANCE = 0.03
 
 
+def wrong_interval(folder: Folder, operation: Operation, found: float) -> str | None:
+    promised = folder.interface.intervals[operation]
+    if abs(found - promised) <= _INTERVAL_TOLERANCE * promised + 1:
+        return None
+    return f"an answer comes every {found:.1f} cycles, but the manifest says {promised}"
+
+
 class StreamChecks:
     def __init__(
         self,
@@ -110,7 +117,7 @@ class StreamChecks:
                     f"{operation.name} with {more} more",
                     [*whole, *(noise(32) for _ in range(more))],
                 )
-        known = {operation.code for operation in self._folder.operations}
+        known = {operation.code for operation in self._folder.interface.intervals}
         for code in sorted({1, 2, 16, 17, 18, 0x80, 0xFF} - known):
             yield f"the code {code} alone", [code]
             yield f"the code {code} with operands", [code, *whole[1:]]
@@ -168,8 +175,9 @@ class StreamChecks:
             yield f"jobs after a reset in cycle {moment}", self._first_problem(later, answers)
 
     def _full_load(self) -> Iterator[Finding]:
-        for operation, promised in self._folder.interface.intervals.items():
+        for operation in self._folder.operations:
             found = simulated_interval(self._top, self._of(operation)[0].request, self._max_cycles)
-            is_kept = abs(found - promised) <= _INTERVAL_TOLERANCE * promised + 1
-            problem = f"an answer comes every {found:.1f} cycles, but the manifest says {promised}"
-            yield f"{operation.name} under full load", None if is_kept else problem
+            yield (
+                f"{operation.name} under full load",
+                wrong_interval(self._folder, operation, found),
+            )

@@ -148,13 +148,17 @@ def matched(packets: Sequence[Sequence[int]], answers: Sequence[Answer]) -> list
 
 
 def simulated_interval(top: Streams, request: Request, max_cycles: int | None = None) -> float:
+    return interval_of(top, request_packet(request, 0), patience(request.on, max_cycles))
+
+
+def interval_of(top: Streams, packet: Sequence[int], most_quiet_cycles: int) -> float:
     """The cycles from one answer to the next, while every thread has this job.
 
     The first jobs all start at once, and so queue for the port. The time is taken after that.
     """
     threads = top.folder.interface.threads
-    packets = [request_packet(request, tag) for tag in range(3 * threads)]
-    answers = top.exchange(packets, patience(request.on, max_cycles))
+    packets = [[packet[0] | tag << 16, *packet[1:]] for tag in range(3 * threads)]
+    answers = top.exchange(packets, most_quiet_cycles)
     if None in answers:
         raise Mismatch("under full load, a job got no answer")
     cycles = sorted(answer.cycle for answer in answers if answer)

@@ -22,6 +22,12 @@ from bincurve.simulation.key_ports import BusKeyPort, KeyPort, StreamKeyPort
 from bincurve.simulation.packer_checks import PackerChecks
 from bincurve.simulation.protocol_checks import ProtocolChecks
 from bincurve.simulation.slot_checks import SlotChecks
+from bincurve.simulation.slot_driver_checks import (
+    Caller,
+    SlotDriverChecks,
+    over_a_bus,
+    through_packets,
+)
 from bincurve.simulation.stream_checks import StreamChecks
 from bincurve.tools import progress
 
@@ -142,6 +148,7 @@ class _Verifier:
                 progress.report("running the driver")
                 for title, problem in PackerChecks(packing, top, self.random).findings(results):
                     self.summary.record(f"the driver, {title}", problem)
+                self._check_slot_calls(self.curves[0], through_packets(packing, top), top.reset)
 
     def check_vectors(self) -> None:
         for first in range(0, len(self.vectors), _VECTORS_AT_ONCE):
@@ -208,7 +215,13 @@ class _Verifier:
                     if check.since <= self.folder.driver_revision:
                         problem = _attempt(checks.prepare, check.run)
                         self.summary.record(f"the driver, {on.curve.name}, {check.title}", problem)
+                self._check_slot_calls(on, over_a_bus(running), checks.prepare)
                 self._vectors_by_driver(checks)
+
+    def _check_slot_calls(self, on: CoreCurve, caller: Caller, reset: Callable[[], None]) -> None:
+        if self.folder.interface.key_slots:
+            problem = _attempt(reset, SlotDriverChecks(self.folder, on, caller, self.random).run)
+            self.summary.record(f"the driver, {on.curve.name}, key slots", problem)
 
     def _vectors_by_driver(self, checks: DriverChecks) -> None:
         for index, (vector, on) in enumerate(self.vectors):

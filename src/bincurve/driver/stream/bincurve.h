@@ -11,6 +11,7 @@
 
 #include "bincurve_jobs.h"
 #include "bincurve_result.h"
+#include "bincurve_uses.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -31,7 +32,9 @@ typedef struct {
 typedef struct {
   uint16_t tag;  // the job's own: answers may come in any order
   uint8_t job;   // a BINCURVE_JOB code
-  uint8_t point[BINCURVE_POINT_BYTES];  // zeros, unless the job gives a point and is BINCURVE_OK
+  // A point, a signature or a shared secret. Unless the job is BINCURVE_OK, the size is 0.
+  size_t size;
+  uint8_t output[BINCURVE_POINT_BYTES];
 } bincurve_answer;
 
 // A job that this core lacks is BINCURVE_UNSUPPORTED.
@@ -58,6 +61,34 @@ bincurve_result bincurve_pack_dstu_verify(bincurve_packet *job, uint16_t tag, co
                                           size_t key_size, const uint8_t *digest,
                                           size_t digest_size, const uint8_t *signature,
                                           size_t signature_size);
+
+// Jobs on a key slot. A slot that is empty, or whose key lacks the use, answers BINCURVE_REFUSED.
+// `uses` is a sum of the BINCURVE_USE constants. A derived key comes from the core's secret_i, the
+// curve, the uses, and a label of up to BINCURVE_MAX_LABEL_BYTES.
+bincurve_result bincurve_pack_slot_import(bincurve_packet *job, uint16_t tag, unsigned slot,
+                                          unsigned uses, const uint8_t *d, size_t d_size,
+                                          const uint8_t *entropy);
+bincurve_result bincurve_pack_slot_derive(bincurve_packet *job, uint16_t tag, unsigned slot,
+                                          unsigned uses, const uint8_t *label, size_t label_size,
+                                          const uint8_t *entropy);
+bincurve_result bincurve_pack_slot_erase(bincurve_packet *job, uint16_t tag, unsigned slot);
+
+// dG, or -dG if the key has BINCURVE_USE_DSTU.
+bincurve_result bincurve_pack_slot_public_key(bincurve_packet *job, uint16_t tag, unsigned slot,
+                                              const uint8_t *entropy);
+
+// Each half of a signature has BINCURVE_SCALAR_BYTES, in its scheme's order.
+bincurve_result bincurve_pack_slot_ecdsa_sign(bincurve_packet *job, uint16_t tag, unsigned slot,
+                                              const uint8_t *digest, size_t digest_size,
+                                              const uint8_t *entropy);
+bincurve_result bincurve_pack_slot_dstu_sign(bincurve_packet *job, uint16_t tag, unsigned slot,
+                                             const uint8_t *digest, size_t digest_size,
+                                             const uint8_t *entropy);
+
+// x of hdQ. The core validates the peer's key Q.
+bincurve_result bincurve_pack_slot_ecdh(bincurve_packet *job, uint16_t tag, unsigned slot,
+                                        const uint8_t *peer, size_t peer_size,
+                                        const uint8_t *entropy);
 
 // A packet holds its job's secrets. Call this once it is sent.
 void bincurve_wipe_packet(bincurve_packet *job);

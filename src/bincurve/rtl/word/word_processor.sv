@@ -148,7 +148,7 @@ module bincurve_word_processor #(
       .halves_o(halves)
   );
 
-  assign host_address = ADDRESS_BITS'(address_i);
+  assign host_address = {{(SLOT_BITS - HOST_SLOT_BITS) {1'b0}}, address_i};
   assign host_slot = host_address[INDEX_BITS+:SLOT_BITS];
   // Between scans it reads the entropy, unless the instruction tests a bit. The bits that switch from
   // one word to the next then show neither a word of the key nor which operand a SELECT has taken.

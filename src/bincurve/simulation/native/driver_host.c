@@ -2,7 +2,8 @@
 //   CALL NUMBER OUTPUT_SIZE INPUT_COUNT, then each input as its size and its octets in hex
 // The answer is "returned", the call's value and its output.
 // Meanwhile the driver's accesses go out as "read OFFSET" and "write OFFSET VALUE", and its need of
-// entropy as "random SIZE"; each waits for a reply.
+// entropy as "random SIZE", and a call of its hook as "wait"; each waits for a reply.
+// For a call on a key slot, the number's low byte is the slot and the next one the uses.
 #include <string.h>
 
 #include "host_input.h"
@@ -30,6 +31,14 @@ static int random_octets(void *context, uint8_t *octets, size_t size) {
   return 0;
 }
 
+#if DRIVER_REVISION >= 3
+static int wait_for_core(void *context) {
+  (void)context;
+  printf("\n@wait\n");
+  return (int)next_number();
+}
+#endif
+
 static long load_program(NAMED(device) *device, buffer given) {
   const size_t count = given.size / 2;
   uint16_t *words = malloc(count * sizeof *words);
@@ -53,6 +62,9 @@ static long dispatch(NAMED(device) *device, const char *call, unsigned number, c
   else if (IS("set_random")) device->random = number ? random_octets : NULL;
 #if DRIVER_REVISION >= 2
   else if (IS("set_mod_n_in_software")) device->mod_n_in_software = (int)number;
+#endif
+#if DRIVER_REVISION >= 3
+  else if (IS("set_wait")) device->wait = number ? wait_for_core : NULL;
 #endif
   else exit(1);
   return 0;

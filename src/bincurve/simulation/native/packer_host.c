@@ -1,7 +1,8 @@
 // Runs the C driver of a folder with streams, one call for each line of input:
 //   CALL TAG INPUT_COUNT, then each input as host_input.h reads it
 // The answer is the call's value, and then a packet's words in hex. The input of `unpack` is the words
-// of an answer, each little-endian; it gives the tag, the job, and the point's octets.
+// of an answer, each little-endian; it gives the tag, the job, and the output.
+// For a job on a key, the tag's low byte is the slot and its high byte the uses.
 #include <string.h>
 
 #include "host_input.h"
@@ -19,7 +20,7 @@ static void unpack(buffer given) {
   memset(&answer, UNWRITTEN, sizeof answer);
   const int result = NAMED(unpack)(words, count, &answer);
   printf("\n@%d %u %u ", result, answer.tag, answer.job);
-  for (size_t i = 0; i < sizeof answer.point; i++) printf("%02x", answer.point[i]);
+  for (size_t i = 0; i < answer.size; i++) printf("%02x", answer.output[i]);
   free(words);
 }
 
@@ -30,6 +31,15 @@ static int dispatch(const char *call, NAMED(packet) *job, uint16_t tag, const bu
   if (IS("base")) return NAMED(pack_base)(job, tag, INPUT(0), inputs[1].octets);
   if (IS("ecdsa_verify")) return NAMED(pack_ecdsa_verify)(job, tag, INPUT(0), INPUT(1), INPUT(2));
   if (IS("dstu_verify")) return NAMED(pack_dstu_verify)(job, tag, INPUT(0), INPUT(1), INPUT(2));
+  const unsigned slot = tag & 0xFFu, uses = tag >> 8;
+  const uint8_t *entropy = inputs[1].octets;
+  if (IS("slot_import")) return NAMED(pack_slot_import)(job, tag, slot, uses, INPUT(0), entropy);
+  if (IS("slot_derive")) return NAMED(pack_slot_derive)(job, tag, slot, uses, INPUT(0), entropy);
+  if (IS("slot_erase")) return NAMED(pack_slot_erase)(job, tag, slot);
+  if (IS("slot_public_key")) return NAMED(pack_slot_public_key)(job, tag, slot, entropy);
+  if (IS("slot_ecdsa_sign")) return NAMED(pack_slot_ecdsa_sign)(job, tag, slot, INPUT(0), entropy);
+  if (IS("slot_dstu_sign")) return NAMED(pack_slot_dstu_sign)(job, tag, slot, INPUT(0), entropy);
+  if (IS("slot_ecdh")) return NAMED(pack_slot_ecdh)(job, tag, slot, INPUT(0), entropy);
   exit(1);
 }
 
