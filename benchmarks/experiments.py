@@ -86,7 +86,7 @@ def core_faults(job: Job) -> Figures:
 
 def stream_faults(job: Job) -> Figures:
     with job.generated() as core:
-        return {"a mix of its jobs": _tallied(faults.on_streams(core, FAULT_RUNS, core.operations))}
+        return {"16 jobs at once": _tallied(faults.on_streams(core, FAULT_RUNS, core.operations))}
 
 
 def stream_jobs(job: Job) -> Figures:

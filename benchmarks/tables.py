@@ -224,9 +224,7 @@ FAULTED = {
         *(Job(p, FAULT_DEGREE, "operations=base,add,decompress,validate") for p in TUNED[:-1]),
         *(Job(preset, FAULT_DEGREE, "operations=all") for preset in ("fastest", "tiny")),
     ],
-    experiments.stream_faults: [
-        Job("stream", FAULT_DEGREE, options) for options in ("", "operations=base,dstu-verify")
-    ],
+    experiments.stream_faults: [Job("stream", FAULT_DEGREE)],
     experiments.wrapper_faults: [Job("fastest", FAULT_DEGREE, f"bus={bus}") for bus in buses.BUSES],
     experiments.signature_faults: [Job("fastest", FAULT_DEGREE, "bus=apb operations=all")],
 }

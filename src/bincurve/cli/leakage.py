@@ -20,7 +20,8 @@ def leakage(
     path: CoreFolder,
     traces: Annotated[int, typer.Option(min=16, max=10**7, help="For the t-test.")] = 1000,
     name: Annotated[
-        str, typer.Option("--operation", help="Any of the core's that takes a scalar.")
+        str,
+        typer.Option("--operation", help="Any of the core's that takes a scalar or uses a key."),
     ] = MULTIPLY.name,
     results: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="For the figures and the plot.")
@@ -30,11 +31,12 @@ def leakage(
 ) -> None:
     """Count the RTL's toggles in each cycle, and report what they show of the scalar."""
     folder = arguments.open_folder(path)
-    on, operation = folder.choose(chosen), folder.operation(name)
+    on, operation = folder.choose(chosen), folder.key_job(name) or folder.operation(name)
     require_matplotlib()
     # These need NumPy, which comes with Matplotlib.
     from bincurve.leakage.assessment import CAVEAT, assess
     from bincurve.leakage.plot import plot
+    from bincurve.leakage.stored_key import assess_key
 
     if results.exists() and not results.is_dir():
         raise BadInput(f"{results} is a file, not a folder")
@@ -42,7 +44,7 @@ def leakage(
     if (results / _FIGURES).exists():
         arguments.check_output(results / _FIGURES, "its own", lambda start: '"max_t"' in start)
     with output.showing_progress():
-        found = assess(folder, on, traces, operation)
+        found = (assess_key if operation.is_on_a_key else assess)(folder, on, traces, operation)
     figures = found.figures() | {"plot": str(results / _PLOT), "note": CAVEAT}
     write_whole(
         results / _PLOT, plot(found, f"{folder.preset}: {operation.name} on {on.curve.name}")

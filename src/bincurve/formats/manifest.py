@@ -132,7 +132,17 @@ class Folder:
         latencies = [cycles for on in self.curves for cycles in on.latencies.values() if cycles]
         return max(latencies, default=None)
 
+    def key_job(self, name: object) -> Operation | None:
+        """None unless that is the name of a job on a key."""
+        job = KEY_JOBS.get(str(name).strip().lower().replace("_", "-"))
+        if job and job not in self.interface.key_jobs:
+            wanted = f"operations={job.name}" if self.interface.key_slots else "keys=N"
+            raise BadInput(f"this core has no {job.name}; generate it with --set {wanted}")
+        return job
+
     def operation(self, name: object) -> Operation:
+        if job := self.key_job(name):
+            raise BadInput(f"{job.name} works on a key slot: call it through the folder's driver")
         found = operations.operation(name)
         if found not in self.operations:
             raise BadInput(

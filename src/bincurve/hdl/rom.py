@@ -25,12 +25,8 @@ def store(
     for_fpga: bool,
     name: str = "store",
     holds: str = "instruction",
-    is_sparse: bool = False,
 ) -> Module:
-    """`sizes` are the widths of an address and of a word. `filler` is at every other address.
-
-    If it `is_sparse`, a word that equals the filler is not listed.
-    """
+    """`sizes` are the widths of an address and of a word. `filler` is at every other address."""
     address_bits, word_bits = sizes
     attribute = _IN_BLOCK_RAM if for_fpga else ""
 
@@ -45,7 +41,6 @@ def store(
     arms = [
         Arm(f"{address_bits}'d{address}", reading(value), note, [f"{label}:" for label in labels])
         for address, (value, note, labels) in enumerate(words)
-        if not is_sparse or value != filler or labels
     ]
     module = Module(name, summary)
     module.inputs("clk_i", address_i=address_bits)

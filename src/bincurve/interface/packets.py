@@ -63,6 +63,14 @@ LAYOUTS: Mapping[Operation, Layout] = {
 }
 
 
+def engine_ports(operation: Operation) -> list[str]:
+    """The numbers of the packet that an engine gets, in their order."""
+    if not operation.is_on_a_key:
+        return LAYOUTS[operation].ports
+    (second,) = {"y_i", "nonce_i", "negates_i"} & operation.inputs.keys()
+    return ["x_i", second, "share1_i", "mask_i", "share2_i", "entropy_i"]
+
+
 class Header(NamedTuple):
     code: int
     middle: int  # a job's slot, or an answer's status

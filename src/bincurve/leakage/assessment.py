@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from bincurve.errors import BadInput
 from bincurve.formats.manifest import CoreCurve, Folder
@@ -27,10 +27,10 @@ from bincurve.tools import progress
 Toggles = NDArray[np.uint16]
 
 # Past these, a sample is the sum of several cycles: for the t-test, and for the readers of bits.
-_MOST_SAMPLES = 40_000
+MOST_SAMPLES = 40_000
 _MOST_SURVEY_ENTRIES = 50_000_000
 _MOST_LENGTHS = 16
-_REGISTERS_SHOWN = 10
+REGISTERS_SHOWN = 10
 
 CAVEAT = "A toggle model can show a leak, never its absence in silicon."
 
@@ -49,7 +49,7 @@ class Assessment:
     lengths: int
 
     def figures(self) -> dict[str, object]:
-        worst = list(self.by_register.items())[:_REGISTERS_SHOWN]
+        worst = list(self.by_register.items())[:REGISTERS_SHOWN]
         return {
             "operation": self.operation,
             "traces": self.traces,
@@ -91,11 +91,11 @@ class _Recordings:
         return np.pad(counts, ((0, self.cycles - len(counts)), (0, 0)))
 
 
-def _summed(toggles: NDArray[Any], cycles_per_sample: int) -> Samples:
+def summed(toggles: NDArray[Any], cycles_per_sample: int, kind: DTypeLike = np.float64) -> Samples:
     if cycles_per_sample == 1:
-        return toggles.astype(np.float64)
+        return toggles.astype(kind)
     starts = np.arange(0, len(toggles), cycles_per_sample)
-    return np.asarray(np.add.reduceat(toggles, starts, dtype=np.float64))
+    return np.asarray(np.add.reduceat(toggles, starts, dtype=kind))
 
 
 class _BitTrial:
@@ -111,7 +111,7 @@ class _BitTrial:
         self._judged = 0
 
     def add(self, total_toggles: NDArray[Any], number: int) -> None:
-        trace = _summed(total_toggles, self._cycles_per_sample)
+        trace = summed(total_toggles, self._cycles_per_sample)
         wanted = np.array([number >> position & 1 for position in range(self._bits)], bool)
         if self._seen == self._surveyed:
             self._pooled = PooledReader(self._survey, self._cycles_per_sample)
@@ -152,7 +152,7 @@ def assess(
     key_offset = on.key_offset if operation == MULTIPLY else 0
     with switching.recording() as record:
         toggles_of = _Recordings(record, on, operation, len(switching.registers), random)
-        cycles_per_sample = ceil(toggles_of.cycles / _MOST_SAMPLES)
+        cycles_per_sample = ceil(toggles_of.cycles / MOST_SAMPLES)
         samples = ceil(toggles_of.cycles / cycles_per_sample)
         # The last column is the sum of the others.
         sets = [Moments((samples, len(switching.registers) + 1)) for _ in range(2)]
@@ -167,7 +167,7 @@ def assess(
                 toggles = toggles_of(scalars[which])
                 totals[which] = toggles.sum(axis=1, dtype=np.uint32)
                 with_total = np.column_stack([toggles, totals[which]])
-                sets[which].add(_summed(with_total, cycles_per_sample))
+                sets[which].add(summed(with_total, cycles_per_sample))
             walked = k + key_offset
             of_bits.add(totals[1], walked)
             of_changes.add(totals[1], walked ^ walked >> 1)
@@ -180,7 +180,7 @@ def assess(
         traces=2 * pairs,
         cycles_per_sample=cycles_per_sample,
         t=t[:, -1],
-        example=_summed(example, cycles_per_sample),
+        example=summed(example, cycles_per_sample),
         by_register=dict(sorted(worst, key=lambda item: -item[1])),
         bits_read=of_bits.share_read,
         changes_read=of_changes.share_read,

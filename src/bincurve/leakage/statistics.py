@@ -1,7 +1,7 @@
 """Welch's t-test and a classifier, in memory that does not grow with the number of traces."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Samples = NDArray[np.float64]
 
@@ -12,9 +12,9 @@ _TELLING_SAMPLES = 256
 
 
 class Moments:
-    def __init__(self, shape: tuple[int, ...]) -> None:
+    def __init__(self, shape: tuple[int, ...], kind: DTypeLike = np.float64) -> None:
         self.count = 0
-        self._sums, self._squares = np.zeros(shape), np.zeros(shape)
+        self._sums, self._squares = np.zeros(shape, kind), np.zeros(shape, kind)
 
     def add(self, trace: Samples) -> None:
         self.count += 1

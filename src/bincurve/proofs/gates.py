@@ -26,6 +26,8 @@ TO_GATES = (
     "rename -enumerate",
     "write_blif -icells -conn -noalias gates.blif",
 )
+# For long runs. Equal gates become one, which makes a program store several times smaller.
+TO_SHARED_GATES = (*TO_GATES[:-4], "opt_merge t:$_DFF_* %n", *TO_GATES[-4:])
 
 
 class Gate(NamedTuple):

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 
 from bincurve.formats.manifest import Folder
 from bincurve.interface.operations import Operation
-from bincurve.interface.packets import THREADS, job_packet
+from bincurve.interface.packets import THREADS, engine_ports, words_in
 from bincurve.proofs import ternary
-from bincurve.proofs.gates import TO_GATES, Gates
+from bincurve.proofs.gates import TO_SHARED_GATES, Gates
 from bincurve.proofs.subject import FAILED, NOT_APPLICABLE, PROVED, Subject, Verdict
 from bincurve.proofs.ternary import ANY_STATE, CURRENT, Ternary, bits
 from bincurve.tools import progress, yosys
@@ -21,6 +21,7 @@ _DRIVEN = ("rst_i", "job_valid_i", "job_data_i", "job_last_i", "answer_ready_i",
 _WATCHED = ("job_ready_o", "answer_valid_o")
 _AT_REST = {"rst_i": "0", "job_valid_i": "0", "answer_ready_i": "1", _FAULT_SEEN: "0"}
 _ARBITER_CYCLES = 2  # that a job's latency gains where there are several engines
+_GATE_CYCLES = 1  # and where there are key slots
 
 _RESET = "a reset ends in time from any state, and clears all that a job can write"
 _TIME = "with every thread busy, each job is answered, and no operand influences when"
@@ -40,7 +41,7 @@ def verdicts(subject: Subject, instances: Mapping[str, str]) -> Iterator[Verdict
         *yosys.FLATTEN_ALL,
         "expose -evert t:*_block_ram*",
         f"expose -input w:{_FAULT_SEEN}",
-        *TO_GATES,
+        *TO_SHARED_GATES,
     ]
     netlist = Gates(subject.run(script, ["gates.blif"]) / "gates.blif")
     if missing := [port for port in (*_DRIVEN, *_WATCHED) if port not in netlist.ports]:
@@ -82,7 +83,8 @@ class _Engine:
         if self._answered or self._is_uncertain:
             yield _RESET, "a handshake may be high after it"
         after_reset = self._circuit.cells(CURRENT)
-        for operation in self._folder.operations:
+        in_engines = (job for job in self._folder.interface.key_jobs if job.inputs)
+        for operation in (*self._folder.operations, *in_engines):
             progress.report(f"proving {operation.name}")
             yield from self._jobs(operation, after_reset)
 
@@ -99,19 +101,25 @@ class _Engine:
         if self._circuit.unknown_flip_flops(CURRENT):
             yield _RESET, "some flip-flop keeps what it had"
         self._circuit.tainted_cells()  # those of the unknown state before the reset
-        began, latency = self._now, self._folder.curves[0].latencies[operation] or 1
-        header, *operands = job_packet(operation, 0, {}, self._folder.m)
-        packet = [bits(header, 32), *["X" * 32] * len(operands)]
+        on, began = self._folder.curves[0], self._now
+        latency = {**on.latencies, **on.key_latencies}[operation] or 1
+        words = len(engine_ports(operation)) * words_in(self._folder.m)
+        packet = [bits(operation.code, 32), *["X" * 32] * words]
         if not all(self._send(packet, latency) for _ in range(THREADS)):
             yield _TIME, f"a packet of {operation.name} may not be taken"
             return
         if self._folder.interface.threads > THREADS:
             latency -= _ARBITER_CYCLES
+        if self._folder.interface.key_slots:
+            latency -= _GATE_CYCLES
         while len(self._answered) < THREADS and self._now - began < 3 * latency:
             self._rest(THREADS)
         self._rest(self._folder.interface.wipe_cycles)
         # A result's words come only with status 0, so only a header is sure to be offered.
-        if len(self._answered) != THREADS or self._answered[0] - began != latency:
+        # The latency of a job on a key has the vault's time in it, which is outside the engine.
+        if len(self._answered) != THREADS or (
+            self._answered[0] - began != latency and not operation.is_on_a_key
+        ):
             yield _TIME, f"{operation.name} may not take the manifest's cycles"
         written = zip(self._circuit.tainted_cells(), after_reset, strict=True)
         if ("X", "X") in written:

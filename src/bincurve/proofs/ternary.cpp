@@ -6,14 +6,13 @@
 // the watched nets in the last cycle, and the new state. State 0 is all X; equal states have one
 // number. State -1 goes on from where the last line ended, and is not kept. RAMs with one write port
 // may stand beside the gates. Their cells, one RAM's after the other's, are part of the state:
-//   fill CELLS     gives the state with that content, and X in every flip-flop
-//   put CELLS      changes only the content, of state -1
-//   show STATE     gives its content, and how many flip-flops are X
-//   tainted 0      gives an X for each cell to which an X was written since this was last asked
+//   fill STATE CELLS   gives the state with that one's flip-flops, and this content
+//   put CELLS          changes only the content, of state -1
+//   show STATE         gives its content, and how many flip-flops are X
+//   tainted 0          gives an X for each cell to which an X was written since this was last asked
 #include <algorithm>
 #include <cstdint>
 #include <iostream>
-#include <queue>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -29,9 +28,9 @@ struct Gate {
 
 std::vector<Gate> gates;
 std::vector<std::pair<int, int>> flip_flops;  // Q, D
-std::vector<uint8_t> values, queued;
+std::vector<uint8_t> values;
 std::vector<std::vector<int>> readers;
-std::priority_queue<int, std::vector<int>, std::greater<int>> pending;
+std::vector<uint64_t> pending;  // a bit for each gate whose inputs have changed
 
 uint8_t evaluate(const Gate &gate) {
   const uint8_t a = values[gate.a], b = values[gate.b], select = values[gate.select];
@@ -50,18 +49,17 @@ uint8_t evaluate(const Gate &gate) {
 void set(int net, uint8_t value) {
   if (values[net] == value) return;
   values[net] = value;
-  for (int gate : readers[net]) {
-    if (!queued[gate]) pending.push(gate);
-    queued[gate] = true;
-  }
+  for (int gate : readers[net]) pending[gate / 64] |= uint64_t(1) << gate % 64;
 }
 
+// A gate's readers all come after it, so one sweep is enough.
 void settle() {
-  while (!pending.empty()) {
-    const int gate = pending.top();
-    pending.pop();
-    queued[gate] = false;
-    set(gates[gate].output, evaluate(gates[gate]));
+  for (size_t word = 0; word < pending.size(); word++) {
+    while (pending[word]) {
+      const Gate &gate = gates[64 * word + __builtin_ctzll(pending[word])];
+      pending[word] &= pending[word] - 1;
+      set(gate.output, evaluate(gate));
+    }
   }
 }
 
@@ -100,8 +98,9 @@ void ram_edge(const Ram &ram, std::vector<std::pair<int, uint8_t>> &changes) {
   };
   for (size_t bit = 0; bit < width; bit++) {
     const uint8_t enable = values[ram.lanes[bit / lane_width]];
-    if (enable == 1 && written >= 0) store(written * width + bit, "01X"[values[ram.word[bit]]]);
-    else if (enable != 0)
+    if (enable == 0) continue;
+    if (written >= 0) store(written * width + bit, "01X"[enable == 1 ? values[ram.word[bit]] : X]);
+    else
       for (size_t cell = bit; cell < ram.size(); cell += width) store(cell, 'X');
   }
   for (const ReadPort &port : ram.ports) {
@@ -147,7 +146,7 @@ void read_netlist() {
   values.assign(nets, X);
   readers.resize(nets);
   gates.resize(gate_count);
-  queued.assign(gate_count, false);
+  pending.assign(gate_count / 64 + 1, 0);
   flip_flops.resize(flip_flop_count);
   for (size_t i = 0; i < gate_count; i++) {
     Gate &gate = gates[i];
@@ -201,8 +200,8 @@ int main() {
 
   for (std::string first, second; std::cin >> first >> second;) {
     if (first == "fill") {
-      restore("0");
-      cells = second;
+      restore(second);
+      std::cin >> cells;
       std::cout << '@' << number_of_state() << std::endl;
       continue;
     }

@@ -58,9 +58,9 @@ class Ternary:
             lines += [_listed(nets) for port in reads for nets in port]
         talk.send("\n".join(lines))
 
-    def state_with(self, cells: str) -> int:
-        """With this in the RAM, word by word, and X in every flip-flop."""
-        return int(self._talk.ask(f"fill {cells}"))
+    def state_with(self, cells: str, flip_flops_of: int = ANY_STATE) -> int:
+        """With this in the RAM, word by word."""
+        return int(self._talk.ask(f"fill {flip_flops_of} {cells}"))
 
     def put(self, cells: str) -> None:
         """Into the RAM of the current state."""

@@ -18,7 +18,9 @@ from bincurve.simulation.bus import Bus
 from bincurve.simulation.core import request_line
 from bincurve.simulation.harness import Harness
 from bincurve.simulation.host import Host
+from bincurve.simulation.key_ports import BusKeyPort, StreamKeyPort
 from bincurve.simulation.requests import Request, patience
+from bincurve.simulation.slot_model import KeyRequest
 from bincurve.simulation.streams import Streams, request_packet
 from bincurve.tools import cache, process, progress, yosys
 
@@ -105,29 +107,55 @@ class Switching:
         return "\n".join([self._flat, *lines, "endmodule\n"]), harness
 
     @contextmanager
-    def recording(self) -> Iterator[Recorder]:
-        """A trace runs from the request to its result."""
-        (text, harness), folder = self._probed(), self._folder
-        bench = _BENCHES[folder.interface.kind]
+    def _running(self) -> Iterator[tuple[process.Dialogue, Harness, Path]]:
+        """After each of its answers, the bench leaves the counts in that file."""
+        text, harness = self._probed()
+        bench = _BENCHES[self._folder.interface.kind]
         program, _, *layout = build.simulator({"probed.sv": text.encode()}, harness, bench)
         with tempfile.TemporaryDirectory() as scratch:
             counts = Path(scratch, "counts")
             with process.dialogue([program, counts, *layout], "the simulation") as talk:
-                host = Host(folder, Bus(talk)) if folder.interface.kind is PortKind.SLOT else None
-                streams = Streams(folder, talk) if folder.interface.has_streams else None
+                yield talk, harness, counts
 
-                def record(request: Request) -> bytes:
-                    if streams:
-                        return _as_a_lone_job(streams, request, counts)
-                    if host:
-                        _over_the_bus(host, request)
-                        return counts.read_bytes()
-                    answer = talk.ask(request_line(harness, replace(request, gap=IDLE_WITHIN)))
-                    if not answer.startswith("result"):
-                        raise CheckFailed(f"the core failed: {answer.partition(' ')[2]}")
-                    return counts.read_bytes()[2 * IDLE_WITHIN * len(self.registers) :]
+    @contextmanager
+    def recording(self) -> Iterator[Recorder]:
+        """A trace runs from the request to its result."""
+        folder = self._folder
+        with self._running() as (talk, harness, counts):
+            host = Host(folder, Bus(talk)) if folder.interface.kind is PortKind.SLOT else None
+            streams = Streams(folder, talk) if folder.interface.has_streams else None
 
-                yield record
+            def record(request: Request) -> bytes:
+                if streams:
+                    return _as_a_lone_job(streams, request, counts)
+                if host:
+                    _over_the_bus(host, request)
+                    return counts.read_bytes()
+                answer = talk.ask(request_line(harness, replace(request, gap=IDLE_WITHIN)))
+                if not answer.startswith("result"):
+                    raise CheckFailed(f"the core failed: {answer.partition(' ')[2]}")
+                return counts.read_bytes()[2 * IDLE_WITHIN * len(self.registers) :]
+
+            yield record
+
+    @contextmanager
+    def recording_key_jobs(self) -> Iterator[Callable[[KeyRequest], tuple[str, bytes]]]:
+        """Each gives its status, and a trace of as many cycles as its latency."""
+        folder = self._folder
+        with self._running() as (talk, _, counts):
+            port = (
+                StreamKeyPort(Streams(folder, talk))
+                if folder.interface.has_streams
+                else BusKeyPort(Host(folder, Bus(talk)))
+            )
+
+            def record(asked: KeyRequest) -> tuple[str, bytes]:
+                port.send(asked)
+                port.wait(asked.on.key_latencies[asked.job])
+                trace = counts.read_bytes()
+                return port.receive(asked).answer.status, trace
+
+            yield record
 
 
 def _as_a_lone_job(streams: Streams, request: Request, counts: Path) -> bytes:

@@ -10,13 +10,12 @@ from bincurve.backends.barrel.assembler import FIRST_RESULT_ROW, Assembler
 from bincurve.backends.barrel.constants import ConstantRows
 from bincurve.backends.barrel.machine import BarrelMachine
 from bincurve.backends.barrel.second_run import run_twice
-from bincurve.backends.barrel.slots import engine_ports
 from bincurve.backends.barrel.words import INDEX_BITS, Word
 from bincurve.backends.programmed.checker import Checker
 from bincurve.backends.programmed.code import Instruction, Opcode, Place
 from bincurve.backends.programmed.compiler import Compiler
 from bincurve.interface.operations import Operation
-from bincurve.interface.packets import LAYOUTS, words_in
+from bincurve.interface.packets import LAYOUTS, engine_ports, words_in
 from bincurve.ir.algorithm import Algorithm
 from bincurve.ir.procedure import Procedure
 

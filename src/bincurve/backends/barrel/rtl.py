@@ -14,7 +14,7 @@ from bincurve.hdl.fault_checks import with_parity
 from bincurve.hdl.module import FALSE, Arm, Case, Module, Parameters, Set, joined
 from bincurve.hdl.verilog import bits, literal
 from bincurve.interface.operations import Operation
-from bincurve.interface.packets import STREAM_PORTS, THREADS
+from bincurve.interface.packets import STREAM_PORTS, THREADS, engine_ports
 
 _STORE = """\
 The program, read a cycle after its address. A word has a bit for odd parity, and then the fields \
@@ -146,7 +146,7 @@ class Hardware:
     def _engine_parameters(self) -> Parameters:
         program, widths = self.program, self.field_widths
         jobs, comb = program.jobs[::-1], program.constants.comb
-        ports = [slots.engine_ports(job.operation) for job in jobs]
+        ports = [engine_ports(job.operation) for job in jobs]
 
         def by_job(width: int, values: Sequence[int]) -> str:
             return joined(*(f"{width}'d{value:d}" for value in values))

@@ -8,21 +8,13 @@ from bincurve.hdl.module import FALSE, Module
 from bincurve.hdl.verilog import bits
 from bincurve.interface.keys import ECDSA_SIGN, SECRET_PORT
 from bincurve.interface.operations import Operation
-from bincurve.interface.packets import LAYOUTS, words_in
+from bincurve.interface.packets import words_in
 
 GATED_PORT = "gated"  # the prefix of the stream from the gate to the engines
 GATE_PLACES = 8
 # In the gate's RAM, and so in the packet that the engines get.
 _PLACES = {"INPUT": 0, "NEW_KEY": 0, "NONCE": 1, "SIGN": 1, "FIRST": 2, "MASK": 3, "SECOND": 4}
 _PLACES["ENTROPY"] = 5
-
-
-def engine_ports(operation: Operation) -> list[str]:
-    """The numbers of the packet that an engine gets, in their order."""
-    if not operation.is_on_a_key:
-        return LAYOUTS[operation].ports
-    (second,) = {"y_i", "nonce_i", "negates_i"} & operation.inputs.keys()
-    return ["x_i", second, "share1_i", "mask_i", "share2_i", "entropy_i"]
 
 
 def vault_for(slots: int, curve: Curve) -> Vault:

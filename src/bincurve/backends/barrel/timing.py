@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from math import ceil
 
 from bincurve.backends.barrel.program import WIPE, Program
-from bincurve.backends.barrel.slots import GATE_PLACES, engine_ports
+from bincurve.backends.barrel.slots import GATE_PLACES
 from bincurve.backends.vault import timing as vault_timing
 from bincurve.backends.vault.vault import Vault
 from bincurve.interface.operations import Operation
-from bincurve.interface.packets import LAYOUTS, THREADS
+from bincurve.interface.packets import LAYOUTS, THREADS, engine_ports
 
 _ALARM_CYCLES = 64
 _CYCLES_A_WORD_IN, _CYCLES_A_WORD_OUT = 2, 5

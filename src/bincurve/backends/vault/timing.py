@@ -65,7 +65,9 @@ def job_cycles(vault: Vault, curve: Curve, job: Operation) -> int:
         clock.hash(2 * _BLOCK_BITS + 3 * number)
         clock.pad()
         nonces = candidates(curve) if "nonce_i" in job.inputs else 0
-        clock.hash((nonces + 1) * number)
-        clock.copy((3 if job == keys.PUBLIC_KEY else 2) * words)
+        clock.hash(nonces * number)
+        clock.copy(words)
+        clock.hash(number)
+        clock.copy((2 if job == keys.PUBLIC_KEY else 1) * words)
     clock.wipe()
     return clock.now

@@ -83,11 +83,10 @@ class Vault:
             _TABLE,
             words,
             with_parity(0, self.width),
-            sizes=((bits(len(words))), self.width + 1),
+            sizes=(bits(len(words)), self.width + 1),
             for_fpga=fabric != "gates" and bool(self.constants_at),
             name="curves",
             holds="constant",
-            is_sparse=True,
         )
 
     def add_to(

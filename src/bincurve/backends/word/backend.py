@@ -117,7 +117,8 @@ class WordWide:
         if settings.keys:
             vault.check_request(request)
         key_jobs = tuple(KEY_JOBS.values()) if settings.keys else ()
-        store = ProgramStore(settings, max_m, (MULTIPLY, *request.added, *key_jobs))
+        operations = (MULTIPLY, *request.added, *key_jobs)
+        store = ProgramStore(settings, max_m, operations, request.domains)
         loaded = [_LoadedCurve(settings, store, domain) for domain in request.domains]
         for operation in (each for each in request.added if each not in store.operations):
             request.cannot_have(operation, "it needs a table or constants that the RAM lacks")

@@ -50,9 +50,18 @@ def _kinds_of_curve() -> Iterator[Domain]:
 
 
 class ProgramStore:
-    """It does not depend on the curve. An operation that no curve can have is left out."""
+    """An operation that no curve can have is left out.
 
-    def __init__(self, settings: WordSettings, max_m: int, operations: Sequence[Operation]) -> None:
+    Only the jobs on a key depend on the curves, since they are for those that are `built_in`.
+    """
+
+    def __init__(
+        self,
+        settings: WordSettings,
+        max_m: int,
+        operations: Sequence[Operation],
+        built_in: Sequence[Domain] = (),
+    ) -> None:
         self._settings, self._max_m = settings, max_m
         procedures = []
         for operation in operations:
@@ -60,7 +69,7 @@ class ProgramStore:
                 raise Unsupported(
                     f"{operation.name} takes a secret at {min(readable)}, which can be read"
                 )
-            for domain in _kinds_of_curve():
+            for domain in built_in if operation.is_on_a_key else _kinds_of_curve():
                 with suppress(Unsupported):
                     procedures.append((operation, settings.procedure(operation, domain)))
         self.operations = list(dict.fromkeys(operation for operation, _ in procedures))

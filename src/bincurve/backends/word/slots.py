@@ -12,7 +12,7 @@ from bincurve.hdl.module import Module
 from bincurve.interface.keys import SECRET_PORT
 from bincurve.interface.registers import SHAPE_WINDOW
 
-_LANES = 1  # the hash is then smallest, and takes a twentieth of a signature's time
+_LANES = 2  # the hash is then small, and takes a fortieth of a signature's time
 _HOST_PORTS = ("rst", "start", "entry", "address", "write", "word", "read")
 
 

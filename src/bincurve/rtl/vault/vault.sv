@@ -8,11 +8,12 @@
 //   loads          a built-in curve's constants go to the machine
 //   checks         a key that is imported must be from 1 to n - 1
 //   begins         the hash takes its initial value, masked by the entropy
-//   takes_...      it takes the header, and then the key, the input and the entropy;
-//                  or to derive a key, secret_i, the uses and the input
+//   takes_...      it takes the header, and then the key, the input and the entropy. Meanwhile a mask
+//                  goes to the machine, and the shares are refreshed. To derive a key, it takes
+//                  the header, secret_i, the uses and the input
 //   pads           the message ends
 //   draws_nonce    the first candidate that is in range goes to the machine
-//   draws_mask     a mask for the machine takes the entropy's place
+//   draws_mask     a second mask for the machine takes the entropy's place
 //   stores         a new key goes into its slot
 //   gives_...      the two shares go to the machine; and for a public key, whether it is to be negated
 //   cleans         every empty slot is zeroed
@@ -173,23 +174,23 @@ module bincurve_vault #(
   assign reads_operand = checks || begins || takes_input || takes_entropy || (stores && imports);
   assign reads_constant = loads || checks || takes_header || draws_nonce;
   assign reads_key = takes_key || takes_entropy || gives_first || gives_second;
-  assign gives = loads || takes_input || draws_nonce || draws_mask || gives_first || gives_second || gives_sign;
+  assign gives = loads || takes_key || draws_nonce || draws_mask || gives_first || gives_second || gives_sign;
   assign mismatches[4:2] = {3{steps}} & {
     reads_operand && operand_is_damaged_i, reads_constant && ~^constant_i, reads_key && key_is_damaged
   };
 
   assign destination = loads ? CONSTANTS_AT[6*int'(repetition[3:0])+:6]
-      : takes_input ? MASK_AT : draws_nonce ? NONCE_AT : draws_mask ? ENTROPY_AT
+      : takes_key ? MASK_AT : draws_nonce ? NONCE_AT : draws_mask ? ENTROPY_AT
       : gives_first ? FIRST_AT : gives_second ? SECOND_AT : SIGN_AT;
   assign place_o = puts && gives ? destination : takes_input ? INPUT_AT : checks || stores ? NEW_KEY_AT : ENTROPY_AT;
   assign index_o = word[INDEX_BITS-1:0];
   assign write_o = puts && gives && (lacks_nonce_o || !draws_nonce);
-  assign word_o = gives_second ? new_second : new_first;
+  assign word_o = new_first;
   assign row_o = loads ? repetition[3:0] : takes_header ? 4'd0 : ROW_OF_N;
 
   // The L bits of this step
 
-  logic [L-1:0] operand, constant, first, second, hash_first, hash_second, to_first, to_second;
+  logic [L-1:0] operand, constant, secret, first, second, hash_first, hash_second, to_first, to_second;
   logic [L-1:0] kept, bit_zero, plain, candidate, into_first, into_second;
   logic [63:0] small_number;
   logic [15:0] kept_bits;
@@ -201,8 +202,12 @@ module bincurve_vault #(
   assign second = second_word[int'(step)*L%W+:L];
   assign unused_bits = ^{word, repetition};
 
+  bincurve_pick #(.W(L), .COUNT(256 / L)) u_secret (
+      .words_i(secret_i), .index_i(step[$clog2(256/L)-1:0]), .word_o(secret)
+  );
+
   // A number is cut to its length as it passes.
-  assign kept_bits = draws_nonce ? CANDIDATE_BITS[16*int'(curve_i)+:16]
+  assign kept_bits = draws_nonce || takes_key ? CANDIDATE_BITS[16*int'(curve_i)+:16]
       : stores && derives ? DERIVED_BITS[16*int'(curve_i)+:16] : M[16*int'(curve_i)+:16];
   assign bit_zero = lanes_below(16'd1, step);
   assign kept = lanes_below(kept_bits, step);
@@ -221,7 +226,7 @@ module bincurve_vault #(
 
   assign plain = small_number[int'(step)*L%64+:L]
       ^ (takes_header ? constant : '0)
-      ^ (takes_secret ? secret_i[int'(step)*L%256+:L] : '0)
+      ^ (takes_secret ? secret : '0)
       ^ (takes_input || takes_entropy ? operand & kept : '0);
   assign to_first = plain ^ (begins ? operand : '0) ^ (takes_key ? first : '0);
   assign to_second = (begins ? operand : '0) ^ (takes_key ? second : '0);
@@ -246,7 +251,7 @@ module bincurve_vault #(
   always_comb begin
     {into_first, into_second} = '0;
     if (loads) into_first = constant;
-    if (takes_input) into_first = hash_first & lanes_below(CANDIDATE_BITS[16*int'(curve_i)+:16], step);
+    if (takes_key) into_first = hash_first & kept;
     if (takes_entropy) {into_first, into_second} = {first ^ (hash_first & kept), second ^ (hash_first & kept)};
     if (draws_nonce) into_first = candidate;
     if (draws_mask) into_first = hash_first & kept;
@@ -255,7 +260,7 @@ module bincurve_vault #(
     if (stores && derives) into_first = (hash_first & kept) | bit_zero;
     if (stores && derives) into_second = hash_second & kept & ~bit_zero;
     if (gives_first) into_first = first;
-    if (gives_second) into_second = second;
+    if (gives_second) into_first = second;
     if (gives_sign) into_first = slot_uses[1] ? bit_zero : '0;
   end
 

@@ -70,10 +70,10 @@ module bincurve_vault_sequencer #(
       KEY, USES: next_pass = INPUT;
       INPUT: next_pass = job_o == DERIVE ? PAD : ENTROPY;
       ENTROPY: next_pass = PAD;
-      PAD: next_pass = job_o == DERIVE ? STORE : job_o == ECDSA || job_o == DSTU ? NONCE : MASK;
-      NONCE: next_pass = MASK;
-      MASK: next_pass = FIRST;
-      FIRST: next_pass = SECOND;
+      PAD: next_pass = job_o == DERIVE ? STORE : job_o == ECDSA || job_o == DSTU ? NONCE : FIRST;
+      NONCE: next_pass = FIRST;
+      FIRST: next_pass = MASK;  // so that one share never follows the other in a register
+      MASK: next_pass = SECOND;
       SECOND: next_pass = job_o == PUBLIC_KEY ? SIGN : WIPE;
       WIPE: next_pass = IDLE;
       default: next_pass = WIPE;

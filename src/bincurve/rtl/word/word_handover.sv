@@ -39,7 +39,7 @@ module bincurve_word_handover #(
   assign new_job_o = entry_i > BEFORE_FIRST_JOB && entry_i <= BEFORE_FIRST_JOB + 5'd7 ? 3'(entry_i - BEFORE_FIRST_JOB) : '0;
 
   // After a reset or an abort, the vault cleans up first.
-  assign rst_o = rst_i || (busy_i && job_i == '0);
+  assign rst_o = rst_i || (busy_i && job_i == '0 && !start_i);
   assign start_o = done_i || (start_i && new_job_o == '0);
   assign entry_o = start_i ? entry_i : is_refused_i || is_invalid_i ? REFUSAL : BEFORE_FIRST_JOB + 5'(job_i);
 
