@@ -11,13 +11,17 @@ from pathlib import Path
 from typing import Any
 
 import bincurve
-from benchmarks import faults, mutants, schedules, software
+from benchmarks import faults, key_faults, mutants, schedules, software
 from benchmarks.jobs import Job, curve_for
 from bincurve.backends.processor.model import Model
 from bincurve.emit import folder
 from bincurve.emit.spec import Spec
 from bincurve.emit.write import write_folder
+from bincurve.formats.manifest import Folder
+from bincurve.interface import keys
+from bincurve.interface.operations import Operation
 from bincurve.leakage.assessment import assess
+from bincurve.leakage.stored_key import assess_key
 from bincurve.measure import report
 from examples.soc.run import exchange
 
@@ -27,6 +31,8 @@ Figures = dict[str, Any]
 FAULT_RUNS = 10_000
 MUTANTS = 50
 TRACES = 3000
+KEY_TRACES, FEW_KEY_TRACES = 10_000, 1000
+KEY_FAULT_RUNS = 2000
 
 
 def simulated_cycles(spec: Spec, k: int) -> int:
@@ -92,7 +98,8 @@ def stream_faults(job: Job) -> Figures:
 def stream_jobs(job: Job) -> Figures:
     """Each job's latency and interval, as the RTL shows them."""
     with job.generated() as core:
-        latencies, intervals = report.simulated_cycles(core), report.simulated_intervals(core)
+        latencies = report.simulated_cycles(core) | report.simulated_key_cycles(core)
+        intervals = report.simulated_intervals(core)
     return {
         "rows": [[f"`{each.name}`", latencies[each], round(intervals[each])] for each in latencies]
     }
@@ -123,6 +130,41 @@ def mutant_outcomes(job: Job) -> Figures:
 def leakage(job: Job) -> Figures:
     with job.generated() as core:
         return assess(core, core.curves[0], TRACES).figures()
+
+
+def _key_leakage(job: Job, use: Operation, traces: int) -> Figures:
+    with job.generated() as core:
+        return assess_key(core, core.curves[0], traces, use).figures()
+
+
+def dstu_key_leakage(job: Job) -> Figures:
+    return _key_leakage(job, keys.DSTU_SIGN, KEY_TRACES)
+
+
+def ecdsa_key_leakage(job: Job) -> Figures:
+    return _key_leakage(job, keys.ECDSA_SIGN, KEY_TRACES)
+
+
+def ecdh_key_leakage(job: Job) -> Figures:
+    return _key_leakage(job, keys.ECDH, FEW_KEY_TRACES)
+
+
+def take_out_the_refresh(core: Folder) -> None:
+    source = core.path / "rtl" / f"{core.name}_vault.sv"
+    with_refresh = source.read_text()
+    source.write_text(with_refresh.replace("(puts && (takes_entropy || ", "(puts && ("))
+    assert source.read_text() != with_refresh
+
+
+def unrefreshed_key_leakage(job: Job) -> Figures:
+    with job.generated() as core:
+        take_out_the_refresh(core)
+        return assess_key(core, core.curves[0], FEW_KEY_TRACES, keys.DSTU_SIGN).figures()
+
+
+def slot_faults(job: Job) -> Figures:
+    with job.generated() as core:
+        return _tallied(key_faults.campaign(core, KEY_FAULT_RUNS))
 
 
 def system_calls(job: Job) -> Figures:

@@ -109,11 +109,15 @@ def on_streams(
     return tallies
 
 
-def run_with_fault(top: streams.Streams, planned: Sequence[cases.Case], fault: Fault) -> str:
+def order_on_streams(top: streams.Streams, fault: Fault) -> None:
     for port, value in (*fault.port_values().items(), ("fault_order_i", 1)):
         top.hold(port, value)
     top.wait(1)
     top.hold("fault_order_i", 0)
+
+
+def run_with_fault(top: streams.Streams, planned: Sequence[cases.Case], fault: Fault) -> str:
+    order_on_streams(top, fault)
     replies = top.run([case.request for case in planned])
     # An answer of the wrong length is the core's way to withdraw one that it has begun.
     outcomes = [
@@ -158,14 +162,14 @@ def _at_ports(folder: Folder, runs: int, operation: Operation) -> Campaign:
 
 
 @contextmanager
-def _faulty_bus(folder: Folder) -> Iterator[tuple[bus.Bus, list[Victim]]]:
+def faulty_bus(folder: Folder) -> Iterator[tuple[bus.Bus, list[Victim]]]:
     with tempfile.TemporaryDirectory() as scratch:
         faulty, victims = injection.faulty_top(folder, Path(scratch))
         with bus.connected(faulty) as top, top.prompt():
             yield top, victims
 
 
-def _order(top: bus.Bus, fault: Fault) -> None:
+def order(top: bus.Bus, fault: Fault) -> None:
     for address, value in fault.bus_writes():
         top.write(address, value)
 
@@ -173,7 +177,7 @@ def _order(top: bus.Bus, fault: Fault) -> None:
 def _over_the_bus(folder: Folder, runs: int, operation: Operation) -> Campaign:
     (on,), random = folder.curves, Random(1)
     next_case, tallies = _requests(on, operation, random), {kind: Tally() for kind in KINDS}
-    with _faulty_bus(folder) as (top, victims):
+    with faulty_bus(folder) as (top, victims):
         host = Host(folder, top)
         for kind, tally in tallies.items():
             for _ in range(runs):
@@ -181,7 +185,7 @@ def _over_the_bus(folder: Folder, runs: int, operation: Operation) -> Campaign:
                 fault = injection.draw(kind, victims, case.request.latency, random)
                 host.reset()
                 host.load(case.request)
-                _order(top, fault)
+                order(top, fault)
                 try:
                     tally.add(fault, _command(host, case))
                 except bus.Mismatch:
@@ -252,8 +256,8 @@ def _on_calls(
 ) -> Campaign:
     random, tallies = Random(1), {kind: Tally() for kind in KINDS}
     program = driver.compiled(folder)
-    with _faulty_bus(folder) as (top, victims):
-        victims, patient = list(filter(is_hit, victims)), _PatientBus(top)
+    with faulty_bus(folder) as (top, victims):
+        victims, patient = list(filter(is_hit, victims)), PatientBus(top)
         with driver.running([program], patient) as device:
             device.init(folder.curves[0])
             device.control("set_timeout", _MOST_POLLS)
@@ -268,7 +272,7 @@ def _on_calls(
                     )
                     top.reset()
                     top.idle(folder.interface.wipe_cycles or 1)
-                    _order(top, fault)
+                    order(top, fault)
                     returned, output = device.call(call.name, *call.inputs)
                     tally.add(fault, _call_outcome(call, returned, output))
     return tallies
@@ -280,7 +284,7 @@ def _call_outcome(call: _Call, returned: int, output: bytes) -> str:
     return {Returned.TIMEOUT: HUNG, Returned.INFINITY: WRONG}.get(returned, FLAGGED)
 
 
-class _PatientBus(bus.Bus):
+class PatientBus(bus.Bus):
     """It counts cycles. Where a fault breaks the bus's protocol, the bench resets the top, as a
     system's watchdog would, and the access reads as zero."""
 

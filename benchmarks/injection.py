@@ -53,7 +53,9 @@ def draw(kind: str, victims: list[Victim], cycles: int, random: Random) -> Fault
 
 def _flattened(folder: Folder, module: str) -> str:
     subject = Subject(folder)
-    script = [*subject.elaborate(module), *yosys.FLATTEN_ALL]
+    # A program store must become a memory: as one `case`, it is wider than Verilator takes.
+    script = [yosys.read(folder.rtl()), f"hierarchy -check -top {module}", "proc"]
+    script += yosys.FLATTEN_ALL
     script += ["setattr -set keep 1 w:access w:write w:address w:write_data", "opt_clean -purge"]
     script += ["rename -top flat", "write_verilog -noattr flat.v"]
     return (subject.run(script, ["flat.v"]) / "flat.v").read_text()

@@ -44,12 +44,14 @@ _TEST_CURVES = {
 }
 
 
-KOBLITZ_41 = "K-41"  # a = 0, and four times a prime
+KOBLITZ_23, KOBLITZ_41 = "K-23", "K-41"  # a = 0, and four times a prime
 
 
 @remembered
 def curve_for(name: str | int) -> bincurve.Curve:
     """A built-in curve by its name, or a test curve by its degree."""
+    if name == KOBLITZ_23:
+        return _test_curve(name, (23, 5, 0), a=0, b=1, trace=5197)
     if name == KOBLITZ_41:
         return _test_curve(name, _TEST_CURVES[41][0], a=0, b=1, trace=-2308219)
     if isinstance(name, str):

@@ -1,7 +1,7 @@
 """What is measured, and the limits and published figures that stand beside it."""
 
 from benchmarks import experiments
-from benchmarks.jobs import KOBLITZ_41, Job
+from benchmarks.jobs import KOBLITZ_23, KOBLITZ_41, Job
 from bincurve.catalogue.presets import PRESETS
 from bincurve.interface import buses
 
@@ -69,6 +69,7 @@ ROUTED += [Job("fast", options="stages=3 randomize=false", target="ecp5")]
 STREAM_ROUTED = [Job("stream", target="ecp5", plain_rams=plain) for plain in (False, True)]
 STREAM_AREA_TIME = 57_000
 STREAM_JOBS = [Job("stream", curve, "operations=all") for curve in ("B-163", "dstu257pb")]
+STREAM_JOBS.append(Job("stream", "dstu257pb", "keys=4 operations=dstu-sign"))
 SOFTWARE = [Job("stream", curve) for curve in ("B-163", "dstu257pb")]
 # What an option does to the clock: a core with it, the core without, and the least ratio.
 CLOCKS = [
@@ -239,6 +240,17 @@ TRACED = [
     *(Job(preset, LEAKAGE_DEGREE) for preset in PRESETS),
     *(Job(preset, LEAKAGE_DEGREE, "randomize=false") for preset in ("tiny", *TUNED)),
 ]
+WITH_KEYS = Job("tiny", "dstu257pb", "keys=4")
+KEYED = [
+    Job("tiny", KOBLITZ_23, "keys=2"),
+    Job("stream", KOBLITZ_23, "keys=2 operations=ecdsa-sign,dstu-sign,ecdh"),
+]
+KEYS_TRACED = {
+    experiments.dstu_key_leakage: "`dstu-sign`",
+    experiments.ecdsa_key_leakage: "`ecdsa-sign`",
+    experiments.ecdh_key_leakage: "`ecdh`",
+    experiments.unrefreshed_key_leakage: "`dstu-sign`, with the refresh taken out",
+}
 SYSTEMS = [
     Job("balanced", "sect163k1", "operations=none"),
     Job("balanced", "sect283k1", "operations=none"),
@@ -252,6 +264,7 @@ EXPERIMENTS = {
     **FAULTED,
     experiments.mutant_outcomes: MUTATED,
     experiments.leakage: TRACED,
+    **dict.fromkeys([*KEYS_TRACED, experiments.slot_faults], KEYED),
     experiments.system_calls: SYSTEMS,
     experiments.stream_jobs: STREAM_JOBS,
     experiments.software_rates: SOFTWARE,
@@ -262,7 +275,8 @@ EXPERIMENTS = {
 def all_jobs() -> list[Job]:
     """The figures with limits first, and the slowest last."""
     tables = (HEADLINE[:13], BELOW_THE_LADDER, ANSARI_6, ANSARI_7, ANSARI_3, ANSARI_5, LEONG_3)
-    jobs = [*ROUTED, *STREAM_ROUTED, *(row[0] for table in tables for row in table), *BUSES]
+    jobs = [*ROUTED, *STREAM_ROUTED, WITH_KEYS]
+    jobs += [*(row[0] for table in tables for row in table), *BUSES]
     jobs += [job for row in (*PAIRS, *ADDED, *CLOCKS) for job in row[:2]]
     jobs += [job for row in TINY for job in row[0]]
     jobs += [row[0] for table in (HEADLINE, HOSSAIN, LEONG_7) for row in table]

@@ -23,7 +23,7 @@ class Use(IntFlag):
     ECDH = 4
 
 
-KEY_PORTS = ("share1_i", "share2_i", "mask_i")  # the last inputs of a job that uses its key
+KEY_PORTS = ("share1_i", "mask_i", "share2_i")  # the last inputs of a job that uses its key
 VAULT_PORTS = (*KEY_PORTS, "nonce_i", "negates_i")  # all that the vault fills
 
 

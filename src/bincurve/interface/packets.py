@@ -68,7 +68,7 @@ def engine_ports(operation: Operation) -> list[str]:
     if not operation.is_on_a_key:
         return LAYOUTS[operation].ports
     (second,) = {"y_i", "nonce_i", "negates_i"} & operation.inputs.keys()
-    return ["x_i", second, "share1_i", "mask_i", "share2_i", "entropy_i"]
+    return ["x_i", second, *keys.KEY_PORTS, "entropy_i"]
 
 
 class Header(NamedTuple):

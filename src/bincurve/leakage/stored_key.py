@@ -1,6 +1,6 @@
 """The t-test of a stored key: one that is used again and again, against a new one each time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from random import Random
 
@@ -89,8 +89,10 @@ def assess_key(
             if index in (0, pairs // 2):
                 record(request(keys.IMPORT, slots[0], k_i=fixed_key))
             record(request(keys.IMPORT, slots[1], k_i=random.randrange(1, curve.n)))
-            # In a random order, so that what one job leaves behind favours neither set.
+            # What one job leaves behind must favour neither set. So their order is random, and
+            # before each a job that is refused picks a slot at random.
             for which in random.sample((0, 1), 2):
+                record(replace(request(keys.IMPORT, random.randrange(2), k_i=1), uses=0))
                 status, counts = record(request(job, slots[which], x_i=x, y_i=y))
                 if status != OK and curve.n > traces << 8:
                     raise CheckFailed(f"{job.name} gave the status {status}")

@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from bincurve.errors import BadInput, CheckFailed, excerpt
 from bincurve.formats.manifest import Folder
 from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.measure import asic, route, xc7
-from bincurve.simulation import streams
+from bincurve.simulation import key_ports, streams
 from bincurve.simulation.core import Simulation
+from bincurve.simulation.key_ports import StreamKeyPort
 from bincurve.simulation.requests import Request
+from bincurve.simulation.slot_checks import SlotChecks
 from bincurve.tools import process
 
 FABRIC_FOR = {"xc7": "lut6", "ecp5": "lut4", "ice40": "lut4", "asic": "gates"}
@@ -50,10 +53,23 @@ def _typical_requests(folder: Folder) -> list[Request]:
 
 def simulated_intervals(folder: Folder) -> Mapping[Operation, float]:
     with streams.connected(folder) as top:
-        return {
-            request.operation: round(streams.simulated_interval(top, request), 1)
+        found = {
+            request.operation: streams.simulated_interval(top, request)
             for request in _typical_requests(folder)
         }
+        slots = SlotChecks(folder, StreamKeyPort(top), folder.curves[0], Random(1))
+        found |= {job: slots.simulated_interval(job) for job in folder.interface.key_jobs}
+    return {operation: round(interval, 1) for operation, interval in found.items()}
+
+
+def simulated_key_cycles(folder: Folder) -> dict[Operation, int]:
+    """The latencies of the jobs on a key, on the slowest curve."""
+    jobs = folder.interface.key_jobs
+    if not jobs:
+        return {}
+    with key_ports.connected(folder) as port:
+        by_curve = [SlotChecks(folder, port, on, Random(1)) for on in folder.curves]
+        return {job: max(slots.simulated_latency(job) for slots in by_curve) for job in jobs}
 
 
 def simulated_cycles(folder: Folder) -> dict[Operation, int]:

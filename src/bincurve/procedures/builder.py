@@ -62,11 +62,15 @@ class Point(NamedTuple):
 
 
 class Key(NamedTuple):
-    """A stored private key d. It is the XOR of two shares, which no step may ever form."""
+    """A stored private key d. It is the XOR of two shares, which no step may ever form.
+
+    The mask stands between them, since a call copies its arguments in this order. One share right
+    after the other would switch a register by the bits of d.
+    """
 
     first: Number
-    second: Number
     mask: Number  # random, and below 2n
+    second: Number
 
     def times(self, x: Number) -> tuple[Number, Number]:
         """Two random numbers whose sum mod n is dx, for an x below n."""

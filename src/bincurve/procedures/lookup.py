@@ -43,10 +43,9 @@ def procedure_for(operation: Operation, context: Context) -> Procedure:
 def _on_a_key(core: Builder, job: Operation, operands: list[Any]) -> Sequence[Variable]:
     if not job.procedure:
         return []
-    *others, first, second, mask = operands
-    results: Sequence[Variable] = _function("procedures", job.procedure)(
-        core, Key(first, second, mask), *others
-    )
+    *others, first, mask, second = operands
+    procedure = _function("procedures", job.procedure)
+    results: Sequence[Variable] = procedure(core, Key(first, mask, second), *others)
     return results
 
 

@@ -1,12 +1,16 @@
 """Runs jobs on a key through a top's own ports, with no driver."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from bincurve.formats.manifest import Folder
 from bincurve.interface import registers as regmap
 from bincurve.interface.answers import Answer
 from bincurve.interface.packets import LAYOUTS, as_numbers, job_packet, words_in
 from bincurve.interface.ports import OK, STATUSES
+from bincurve.simulation import bus, streams
 from bincurve.simulation.bus import Mismatch
 from bincurve.simulation.host import Host
 from bincurve.simulation.slot_model import KeyRequest
@@ -119,3 +123,14 @@ class StreamKeyPort(KeyPort):
     def reset(self) -> None:
         self.streams.reset()
         self.streams.settle()
+
+
+@contextmanager
+def connected(folder: Folder) -> Iterator[KeyPort]:
+    """The top, once it is idle after a reset."""
+    if folder.interface.has_streams:
+        with streams.connected(folder) as of_streams:
+            yield StreamKeyPort(of_streams)
+    else:
+        with bus.connected(folder) as of_bus:
+            yield BusKeyPort(Host(folder, of_bus))

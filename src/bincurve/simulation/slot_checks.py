@@ -184,6 +184,13 @@ class SlotChecks:
                 raise Mismatch(f"a packet of {len(packet)} words, code {code}, was not refused")
         self.ask(self._quickest_use)
 
+    def simulated_latency(self, job: Operation) -> int:
+        self.ask(keys.IMPORT, 0, _EVERY_USE)
+        asked = self.request(job, 0, _EVERY_USE)
+        found, cycles = self._port.run(asked)
+        self._judge(asked, found)
+        return cycles
+
     def simulated_interval(self, job: Operation) -> float:
         assert isinstance(self._port, StreamKeyPort)
         self.ask(keys.IMPORT, 0, _EVERY_USE)

@@ -96,7 +96,7 @@ class SlotDriverChecks:
             (keys.DERIVE, 0, 8, b""),
             (keys.DERIVE, 0, Use.DSTU, bytes(MOST_LABEL_BYTES + 1)),
         ):
-            yield self._call(job, slot, uses, given), Returned.BAD_ARGUMENT
+            yield self.call(job, slot, uses, given), Returned.BAD_ARGUMENT
         for job, slot, uses, operand in (
             (keys.IMPORT, last, Use.DSTU | Use.ECDH, d),
             (keys.DSTU_SIGN, last, 0, digest),
@@ -109,10 +109,10 @@ class SlotDriverChecks:
             (keys.ERASE, 0, 0, None),
             (keys.PUBLIC_KEY, 0, 0, None),
         ):
-            asked, is_there = self._call(job, slot, uses, operand), job in self._interface.key_jobs
-            yield asked, self._expected(asked) if is_there else Returned.UNSUPPORTED
+            asked, is_there = self.call(job, slot, uses, operand), job in self._interface.key_jobs
+            yield asked, self.expected(asked) if is_there else Returned.UNSUPPORTED
 
-    def _call(self, job: Operation, slot: int, uses: int, given: bytes | None) -> SlotCall:
+    def call(self, job: Operation, slot: int, uses: int, given: bytes | None) -> SlotCall:
         entropy = self._random.randbytes(Output.COORDINATE.size(self._on.curve))
         return SlotCall(job, slot, int(uses), given, entropy)
 
@@ -128,7 +128,7 @@ class SlotDriverChecks:
             keys.DSTU_SIGN: {"x_i": reference.dstu_number(given)},
         }.get(asked.job, {})
 
-    def _expected(self, asked: SlotCall) -> Expected:
+    def expected(self, asked: SlotCall) -> Expected:
         curve, size = self._on.curve, Output.SCALAR.size(self._on.curve)
         operands = self._operands(asked) | {"entropy_i": int.from_bytes(asked.entropy)}
         request = KeyRequest(asked.job, self._on, asked.slot, asked.uses, operands)
