@@ -53,3 +53,10 @@ def test_tiny(options, most_luts, most_rams, generate):
 def test_the_comb_and_the_tau_adic_method(preset, curve, options, limit, generate):
     folder = manifest.load(generate(curve, preset, **options))
     assert luts(folder, folder.core) <= limit
+
+
+def test_tiny_with_key_slots(generate):
+    folder = manifest.load(generate("dstu257pb", "tiny", keys=4))
+    figures = xc7.measure(folder, folder.top, DEFAULT_TIMEOUT)
+    assert figures["luts"] <= 1_500
+    assert figures["brams"] <= 8

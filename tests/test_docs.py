@@ -21,6 +21,7 @@ from bincurve.catalogue.options import OPTIONS
 from bincurve.catalogue.presets import PRESETS
 from bincurve.interface import registers as regmap
 from bincurve.interface.fault_checks import FaultCheck
+from bincurve.interface.keys import KEY_JOBS
 from bincurve.interface.operations import ECDSA_VERIFY, MULTIPLY, OPERATIONS
 from bincurve.procedures.lookup import procedure_for
 
@@ -65,7 +66,7 @@ def test_the_tables_are_those_of_the_code():
     integration, presets = ((ROOT / f"docs/{n}.md").read_text() for n in ("integration", "presets"))
     rows = [f"| 0x{r.offset:03X} | {r.name} | {r.access} | {r.meaning} |" for r in regmap.REGISTERS]
     rows += [f"| {each.code} | `{each.name}` | {each.summary} |" for each in OPERATIONS.values()]
-    commands = {f"COMMAND_{each.label}" for each in OPERATIONS.values()}
+    commands = {f"COMMAND_{each.label}" for each in (*OPERATIONS.values(), *KEY_JOBS.values())}
     codes = [code for code in regmap.CODES if code.name not in commands]
     rows += [f"| {code.name} | 0x{code.value:02X} | {code.meaning} |" for code in codes]
     assert set(re.findall(r"^\| (?:0x|\d+ \| `|[A-Z]+_).*", integration, re.M)) == set(rows)

@@ -101,6 +101,20 @@ def test_no_secret_is_left_on_the_stack(core, level, cores, tmp_path, monkeypatc
     assert list(words_left(cores[core], level, tmp_path / "stack", monkeypatch)) == []
 
 
+@pytest.mark.slow
+def test_an_imported_key_steers_no_branch_and_leaves_no_copy(generate, tmp_path, monkeypatch):
+    path, d = generate(CURVE, "tiny", keys=1), Random(1).randrange(CURVE.n)
+    with watched(path, "-O2", "valgrind", "-q", f"--log-file={tmp_path / 'log'}") as call:
+        assert call.running.call("slot_import", d.to_bytes(15), number=1 << 8) == (0, b"")
+    assert (tmp_path / "log").read_text() == ""
+    monkeypatch.setenv("STACK_FILE", str(tmp_path / "stack"))
+    with watched(path, "-O2") as call:
+        assert call.running.call("slot_import", d.to_bytes(15), number=1 << 8) == (0, b"")
+    stack = (tmp_path / "stack").read_bytes()
+    assert any(stack)
+    assert not any(d.to_bytes(16, "little")[at : at + 4] in stack for at in (0, 4, 8))
+
+
 def test_those_checks_find_a_branch_and_a_copy(generate, tmp_path, monkeypatch):
     path = generate(CURVE, "word-serial", digit=16, bus="apb")
     edit(

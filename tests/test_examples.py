@@ -62,9 +62,10 @@ def test_the_gateway(tmp_path, capsys):
     printed = capsys.readouterr().out
     assert "dstu_verify: BAD_SIGNATURE; Bouncy Castle agrees" in printed
     assert "ecdsa_verify: OK; OpenSSL agrees" in printed
+    assert "slot_dstu_sign" in printed and "slot_ecdsa_sign" in printed
 
 
 @pytest.mark.slow
 def test_the_token(tmp_path):
-    token.main(tmp_path)
+    assert token.main(tmp_path) <= 900_000  # the whole C call for a DSTU 4145 signature
     assert (tmp_path / "token.bin").stat().st_size > 100_000

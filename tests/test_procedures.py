@@ -19,14 +19,12 @@ from bincurve.backends.programmed.checker import Checker
 from bincurve.backends.programmed.code import Opcode, Probe, Question
 from bincurve.backends.word.program import ProgramStore, WordSettings
 from bincurve.formats import cavp, curves, manifest
-from bincurve.interface.answers import Answer, Operands
+from bincurve.interface.answers import Operands
+from bincurve.interface.keys import DSTU_SIGN, ECDH, ECDSA_SIGN
 from bincurve.interface.operations import (
     DSTU_VERIFY,
     ECDSA_VERIFY,
     MULTIPLY,
-    OPERATIONS,
-    Kind,
-    Operation,
 )
 from bincurve.ir.evaluate_procedure import run
 from bincurve.ir.graph import Op
@@ -42,21 +40,6 @@ COFACTOR_8 = prime_order_curve((5, 2, 0), 0, 9)
 SETTINGS = WordSettings(16, "auto", check_result=True, wipe=True, randomize=True)
 
 
-def bound(name, code, procedure, **inputs):
-    """No preset offers these, so the tests give their secrets the two ports that cannot be read."""
-    secrets = ("k_i", "entropy_i")
-    return Operation(
-        name, code, "", inputs, Kind.INTEGER, lambda *_: Answer("ok"), lambda *_: iter(()),
-        procedure=procedure, secrets=tuple(port for port in secrets if port in inputs),
-    )  # fmt: skip
-
-
-KEY_AND_NONCE = {"k_i": Kind.INTEGER, "entropy_i": Kind.INTEGER}
-ECDSA_SIGN = bound("ecdsa-sign", 18, "ecdsa.sign", **KEY_AND_NONCE, x_i=Kind.INTEGER)
-DSTU_SIGN = bound("dstu-sign", 19, "dstu.sign", **KEY_AND_NONCE, x_i=Kind.COORDINATE)
-ECDH = bound(
-    "ecdh", 20, "ecdh.shared_secret", k_i=Kind.INTEGER, x_i=Kind.COORDINATE, y_i=Kind.COORDINATE
-)
 PROTOCOLS = (ECDSA_VERIFY, DSTU_VERIFY, ECDSA_SIGN, DSTU_SIGN, ECDH)
 REFUSED = "refused"
 
@@ -66,6 +49,15 @@ def on_evaluator(curve, operation):
     domain = Domain.of(curve)
     procedure = procedure_for(operation, Context(domain, check_result=True, randomize=True))
     return lambda ports: run(procedure, domain, {"entropy_i": 0x1234 % curve.n, **ports})
+
+
+def at_ports(curve, operation, numbers):
+    """A key comes first, and is split into two shares as the vault would split it."""
+    if not operation.is_on_a_key:
+        return dict(zip(operation.inputs, numbers, strict=True))
+    (d, *others), random = numbers, Random(1)
+    share, mask = random.getrandbits(curve.m), random.randrange(curve.n)
+    return dict(zip(operation.inputs, (*others, share, mask, d ^ share), strict=True))
 
 
 def from_protocols_json(path):
@@ -84,7 +76,10 @@ def from_protocols_json(path):
             numbers = [digest, *(int(given[key], 16) for key in ("qx", "qy", "r", "s"))]
             result = (0, 0) if wanted["valid"] else REFUSED
         else:
-            numbers = [int(given["d"], 16), int(given["nonce"], 16), digest]
+            numbers = [int(given["d"], 16), digest, int(given["nonce"], 16)]
+            # The vault refuses a key that is out of range, and makes no such nonce.
+            if not all(0 < secret < curve.n for secret in numbers[::2]):
+                continue
             result = (
                 REFUSED if "refused" in wanted else (int(wanted["r"], 16), int(wanted["s"], 16))
             )
@@ -100,7 +95,7 @@ def from_nist(path):
             continue
         e = Protocols(Domain.of(curve)).ecdsa_number(vector.digest)
         if isinstance(vector, cavp.Signing):
-            yield curve, ECDSA_SIGN, [vector.private, vector.nonce, e], vector.signature
+            yield curve, ECDSA_SIGN, [vector.private, e, vector.nonce], vector.signature
         else:
             numbers = [e, *vector.public, *vector.signature]
             yield curve, ECDSA_VERIFY, numbers, (0, 0) if vector.valid else REFUSED
@@ -120,8 +115,8 @@ def assert_all_pass(cases, runner):
         if max(numbers) >> curve.m:
             assert wanted == REFUSED
             continue
-        status, result = runner(curve, operation)(dict(zip(operation.inputs, numbers, strict=True)))
-        assert status != "fault"
+        status, result = runner(curve, operation)(at_ports(curve, operation, numbers))
+        assert status != "fault" or (wanted == REFUSED and operation.is_on_a_key)
         assert (result or REFUSED) == wanted, (curve, operation, numbers)
 
 
@@ -132,10 +127,9 @@ def test_the_vectors_on_the_evaluator(every, vectors):
     assert_all_pass(cases, on_evaluator)
 
 
-def test_a_sample_of_the_vectors_on_tinys_rtl(vectors, generate, monkeypatch):
-    for operation in PROTOCOLS:
-        monkeypatch.setitem(OPERATIONS, operation.name, operation)
-    names = ",".join(operation.name for operation in PROTOCOLS)
+def test_a_sample_of_the_vectors_on_tinys_rtl(vectors, generate):
+    """A core makes its own nonces, so no published signature can be repeated on one."""
+    names = "ecdsa-verify,dstu-verify"
     folder = manifest.load(generate(["sect163k1", "dstu163pb"], "tiny", width=32, operations=names))
     simulation = Simulation(folder)
 
@@ -152,9 +146,11 @@ def test_a_sample_of_the_vectors_on_tinys_rtl(vectors, generate, monkeypatch):
     sample = {
         (operation, wanted == REFUSED): (curve, operation, numbers, wanted)
         for curve, operation, numbers, wanted in vectors
-        if curve in (on.curve for on in folder.curves) and max(numbers) >> curve.m == 0
+        if curve in (on.curve for on in folder.curves)
+        and max(numbers) >> curve.m == 0
+        and not operation.is_on_a_key
     }
-    assert len(sample) == 9
+    assert len(sample) == 4
     assert_all_pass(sample.values(), on_rtl)
 
 
@@ -267,7 +263,7 @@ def test_a_procedure_that_leaks_its_key_is_refused(leaky):
 
 def test_a_secret_cannot_come_through_a_window_that_can_be_read():
     with pytest.raises(bincurve.BincurveError, match="x_i, which can be read"):
-        ProgramStore(SETTINGS, 7, [replace(ECDH, secrets=("k_i", "x_i"))])
+        ProgramStore(SETTINGS, 7, [replace(MULTIPLY, secrets=("k_i", "x_i"))])
 
 
 @pytest.mark.parametrize("operation", [MULTIPLY, ECDSA_VERIFY], ids=lambda each: each.name)

@@ -7,7 +7,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import bincurve
+from bincurve.algebra import catalogue
+
 JAR = os.environ.get("BOUNCY_CASTLE", "/usr/share/java/bcprov.jar")  # Debian's libbcprov-java
+
+
+def oid_of(curve: bincurve.Curve) -> str:
+    """By which a command names a curve."""
+    return next(row["oid"] for row in catalogue.rows() if row["name"] == curve.name)
 
 
 @contextmanager

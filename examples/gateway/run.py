@@ -1,4 +1,4 @@
-"""A gateway that checks DSTU 4145 and ECDSA signatures on one `stream` core.
+"""A gateway that checks DSTU 4145 and ECDSA signatures on one `stream` core, and makes its own.
 
 The folder's C driver packs each job, the RTL gives the verdict, and Bouncy Castle or OpenSSL
 must agree.
@@ -15,10 +15,11 @@ from benchmarks import software
 from bincurve.formats import manifest
 from bincurve.interface.calls import Returned
 from bincurve.simulation import packer, streams
-from examples.gateway import traffic
+from examples.gateway import signing, traffic
 
 CURVE = "dstu257pb"
 JOBS = 1000
+SIGNATURES = 16  # of each kind: one for each thread
 MEGAHERTZ = 150  # only to turn cycles into seconds; `bincurve report` measures it for a device
 
 
@@ -48,7 +49,8 @@ def verify_all(folder: manifest.Folder, checks: list[traffic.Check]) -> int:
 
 
 def main(path: Path, jobs: int = JOBS) -> None:
-    design = bincurve.Design(CURVE, "stream", name="ecc", operations="dstu-verify,ecdsa-verify")
+    operations = "dstu-verify,ecdsa-verify,dstu-sign,ecdsa-sign"
+    design = bincurve.Design(CURVE, "stream", name="ecc", keys=2, operations=operations)
     design.write(path / "core", force=True)
     folder = manifest.load(path / "core")
     print(f"Making {jobs:,} signatures, of which some are then spoiled.", flush=True)
@@ -58,6 +60,11 @@ def main(path: Path, jobs: int = JOBS) -> None:
 
     print(f"\n{cycles:,} cycles in all, or {cycles / jobs:,.0f} for each verification of this mix.")
     print(f"At {MEGAHERTZ} MHz, one engine makes {MEGAHERTZ * 1e6 * jobs / cycles:,.0f} a second.")
+
+    print("\nSigning with keys that the core derives.", flush=True)
+    with packer.running(folder) as driver, streams.connected(folder) as core:
+        signing.sign_and_check(path, folder, signing.Signer(folder, driver, core), SIGNATURES)
+
     multiply = folder.interface.intervals[folder.operation("multiply")]
     print(f"\nkP on {CURVE}, in results a second:")
     rates = {f"one engine, at {MEGAHERTZ} MHz": MEGAHERTZ * 1e6 / multiply}

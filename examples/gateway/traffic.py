@@ -8,9 +8,8 @@ from random import Random
 from asn1crypto import algos
 
 import bincurve
-from bincurve.algebra import catalogue
 from bincurve.formats import sec1
-from examples.dstu.bouncy_castle import bouncy_castle
+from examples.dstu.bouncy_castle import bouncy_castle, oid_of
 from examples.soc.openssl import Key, is_verified, public_key_info
 
 ECDSA_SHARE, SPOILED_SHARE = 0.25, 0.3
@@ -52,14 +51,10 @@ def spoiled(signed: Signed, n: int, random: Random) -> Signed:
     )
 
 
-def _oid(curve: bincurve.Curve) -> str:
-    return next(row["oid"] for row in catalogue.rows() if row["name"] == curve.name)
-
-
 class Dstu:
-    def __init__(self, ask: Callable[..., str], curve: bincurve.Curve, random: Random) -> None:
-        self._ask, self._curve, self._oid = ask, curve, _oid(curve)
-        self._keys = []
+    def __init__(self, ask: Callable[..., str], curve: bincurve.Curve) -> None:
+        self._ask, self._curve, self._oid = ask, curve, oid_of(curve)
+        self._keys, random = [], Random(2)
         for _ in range(SIGNERS):
             d = random.randrange(1, curve.n)
             x, y = curve._group.multiply(d, curve._base_point)
@@ -107,7 +102,7 @@ class Ecdsa:
 def mixed(path: Path, curve: bincurve.Curve, count: int) -> list[Check]:
     random, checks = Random(1), []
     with bouncy_castle() as ask:
-        dstu, ecdsa = Dstu(ask, curve, random), Ecdsa(path, curve)
+        dstu, ecdsa = Dstu(ask, curve), Ecdsa(path, curve)
         for _ in range(count):
             scheme = ecdsa if random.random() < ECDSA_SHARE else dstu
             signed = scheme.sign(random.randrange(SIGNERS), random.randbytes(32))

@@ -1,20 +1,21 @@
 """A token on an iCE40 UP5K, which signs by DSTU 4145 and by ECDSA with one `tiny` core.
 
-Its keys and its entropy are built into the firmware, so it is a demonstration and no product.
+The core derives both keys from a secret that is built into the bitstream, and the firmware never
+holds one. The entropy is built into the firmware, so it is a demonstration and no product.
 
 Usage: python -m examples.token.run DIR
 """
 
 import hashlib
 import json
+import secrets
 import sys
 from pathlib import Path
 
 import bincurve
-from examples.dstu import files
-from examples.dstu.bouncy_castle import bouncy_castle
+from examples.dstu.bouncy_castle import bouncy_castle, oid_of
 from examples.soc import system
-from examples.soc.openssl import Key
+from examples.soc.openssl import is_verified, public_key_info
 
 HERE = Path(__file__).resolve().parent
 MESSAGE = b"Pay 100 UAH."
@@ -26,32 +27,45 @@ def _sources(folder: Path) -> list[str | Path]:
     return [*system.core_sources(folder), system.CPU, HERE / "boot.sv", HERE / "token.sv"]
 
 
-def simulate(folder: Path) -> bytes:
-    """Gives the firmware. It ends the program unless outside code accepts both signatures."""
-    options = {"operations": "scalar-divide", "fabric": "lut4", "bus": "wishbone"}
-    core = bincurve.Design(["dstu257pb", "K-283"], "tiny", name="ecc", **options)
+def _keep_a_secret(folder: Path) -> None:
+    """A new one would give other keys, so one that is there stays."""
+    folder.chmod(0o700)  # the model and the bitstream have the secret too
+    path = folder / "secret.svh"
+    if not path.exists():
+        path.write_text(f"localparam logic [255:0] SECRET = 256'h{secrets.token_hex(32)};\n")
+
+
+def simulate(folder: Path) -> tuple[bytes, int]:
+    """Gives the firmware, and the cycles of a DSTU 4145 signature.
+
+    It ends the program unless outside code accepts both signatures.
+    """
+    dstu, nist = bincurve.curve("dstu257pb"), bincurve.curve("K-283")
+    core = bincurve.Design([dstu, nist], "tiny", name="ecc", keys=2, fabric="lut4", bus="wishbone")
     core.write(folder / "core", force=True)
-    key, digest = Key(folder / "key.pem", "sect283k1"), hashlib.sha256(MESSAGE).digest()
+    _keep_a_secret(folder)
+    digest = hashlib.sha256(MESSAGE).digest()
     with bouncy_castle() as ask:
-        inputs = {"dstu_key": files.private_key(), "ecdsa_key": key.private()}
-        inputs |= {"dstu_digest": bytes.fromhex(ask("gost_hash", MESSAGE)), "ecdsa_digest": digest}
-        system.write_inputs(folder, inputs)
-        target = ("-march=rv32i", "-Os", "-T", system.HERE / "link.ld")
+        gost_digest = bytes.fromhex(ask("gost_hash", MESSAGE))
+        system.write_inputs(folder, {"dstu_digest": gost_digest, "ecdsa_digest": digest})
+        target = ("-march=rv32i", "-O2", "-T", system.HERE / "link.ld")
         firmware = system.compile_firmware(folder, *target, HERE / "firmware.c")
         if len(firmware) > FIRMWARE_BYTES:
             sys.exit(f"error: the firmware has {len(firmware)} bytes, more than boot.sv copies")
         (folder / "flash.hex").write_text(f"@{FIRMWARE_OFFSET:x}\n{firmware.hex(' ')}\n")
         system.build_model(folder, *_sources(folder), HERE / "board.sv")
         shown = system.require(system.run_model(folder))
-        signed = (files.CERTIFICATE, MESSAGE, shown["dstu_signature"])
-        if ask("verify_by_certificate", *signed) != "true":
+        s_and_r = shown["dstu_signature"][::-1]
+        signed = (shown["dstu_key"], gost_digest, s_and_r[32:], s_and_r[:32])
+        if ask("dstu_verify", oid_of(dstu), *signed) != "true":
             sys.exit("error: Bouncy Castle refuses the DSTU 4145 signature")
-    key.verify(digest, shown["ecdsa_signature"])
-    print(
-        f"DSTU 4145 on dstu257pb: {int.from_bytes(shown['dstu']):,} cycles; Bouncy Castle agrees."
-    )
-    print(f"ECDSA on K-283: {int.from_bytes(shown['ecdsa']):,} cycles; OpenSSL agrees.", flush=True)
-    return firmware
+    (folder / "key.der").write_bytes(public_key_info(nist, shown["ecdsa_key"]))
+    if not is_verified(folder / "key.der", digest, shown["ecdsa_signature"]):
+        sys.exit("error: OpenSSL refuses the ECDSA signature")
+    dstu_cycles, ecdsa_cycles = (int.from_bytes(shown[name]) for name in ("dstu", "ecdsa"))
+    print(f"DSTU 4145 on dstu257pb: {dstu_cycles:,} cycles; Bouncy Castle agrees.")
+    print(f"ECDSA on K-283: {ecdsa_cycles:,} cycles; OpenSSL agrees.", flush=True)
+    return firmware, dstu_cycles
 
 
 def route(folder: Path, firmware: bytes) -> None:
@@ -76,8 +90,10 @@ def route(folder: Path, firmware: bytes) -> None:
     print(f"The bitstream is {folder / 'token.bin'}; flash.bin has the firmware after it.")
 
 
-def main(folder: Path) -> None:
-    route(folder, simulate(folder))
+def main(folder: Path) -> int:
+    firmware, dstu_cycles = simulate(folder)
+    route(folder, firmware)
+    return dstu_cycles
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 // A signing token for an iCE40 UP5K: a PicoRV32 with a `tiny` core, named `ecc`, at 0x2000_0000 and
 // a UART at 0x1000_0000. The part's large RAM has no initial contents, so 16 KiB of firmware are
-// first copied into it from the configuration flash.
+// first copied into it from the configuration flash. run.py writes secret.svh.
 module token #(
     parameter int CYCLES_PER_BIT = 104  // 115,200 baud at 12 MHz
 ) (
@@ -12,6 +12,8 @@ module token #(
     output logic uart_o,
     output logic halted_o
 );
+  `include "secret.svh"
+
   logic [31:0] ram[16384];
   logic [31:0] address, write_data, ram_data, ecc_data, boot_word;
   logic [13:0] ram_address;
@@ -72,6 +74,7 @@ module token #(
   ecc_top u_ecc (
       .clk_i,
       .rst_i(!booted),
+      .secret_i(SECRET),
       .wb_cyc_i(valid && to_ecc),
       .wb_stb_i(valid && to_ecc),
       .wb_we_i(|strobes),

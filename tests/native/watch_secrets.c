@@ -96,39 +96,41 @@ static void make_call_on_own_stack(const char *path) {
   fclose(file);
 }
 
-// `secrets` has a bit for each input that is one.
-static bincurve_result watch(unsigned inputs, unsigned secrets) {
+// The inputs follow the device and some plain numbers. `secrets` has a bit for each that is one.
+static bincurve_result watch(unsigned numbers, unsigned inputs, unsigned secrets) {
+  const word *given = a + 1 + numbers;
   bincurve_device device = *(bincurve_device *)a[0];
   hosts_random = device.random;
   device.random = secret_random;
   a[0] = (word)&device;
   for (unsigned i = 0; i < inputs; i++) {
-    if (secrets >> i & 1) VALGRIND_MAKE_MEM_UNDEFINED(a[1 + 2 * i], a[2 + 2 * i]);
+    if (secrets >> i & 1) VALGRIND_MAKE_MEM_UNDEFINED(given[2 * i], given[2 * i + 1]);
   }
   if (getenv("STACK_FILE")) make_call_on_own_stack(getenv("STACK_FILE"));
   else make_call();
-  VALGRIND_MAKE_MEM_DEFINED_IF_ADDRESSABLE(a[1 + 2 * inputs], BINCURVE_MAX_POINT_BYTES);
+  VALGRIND_MAKE_MEM_DEFINED_IF_ADDRESSABLE(given[2 * inputs], BINCURVE_MAX_POINT_BYTES);
   return result;
 }
 
-#define WATCH(name, inputs, secrets)                                                              \
+#define WATCH(name, numbers, inputs, secrets)                                                     \
   any_call __real_bincurve_##name;                                                                \
   bincurve_result __wrap_bincurve_##name(word b, word c, word d, word e, word f, word g, word h,  \
                                          word i, word j, word k, word l, word m) {                \
     memcpy(a, (word[]){b, c, d, e, f, g, h, i, j, k, l, m}, sizeof a);                            \
     call = __real_bincurve_##name;                                                                \
-    return watch(inputs, secrets);                                                                \
+    return watch(numbers, inputs, secrets);                                                       \
   }
 
-WATCH(multiply, 2, 1)
-WATCH(public_key, 1, 1)
-WATCH(public_key_dstu, 1, 1)
-WATCH(ecdh, 2, 1)
-WATCH(ecdh_cofactor, 2, 1)
-WATCH(ecdsa_sign, 2, 1)
-WATCH(ecdsa_sign_with_nonce, 3, 5)
-WATCH(dstu_sign, 2, 1)
-WATCH(dstu_sign_with_nonce, 3, 5)
-WATCH(mqv, 5, 3)
-WATCH(ecqv_private_key, 5, 6)
-WATCH(generate_key, 0, 0)
+WATCH(multiply, 0, 2, 1)
+WATCH(public_key, 0, 1, 1)
+WATCH(public_key_dstu, 0, 1, 1)
+WATCH(ecdh, 0, 2, 1)
+WATCH(ecdh_cofactor, 0, 2, 1)
+WATCH(ecdsa_sign, 0, 2, 1)
+WATCH(ecdsa_sign_with_nonce, 0, 3, 5)
+WATCH(dstu_sign, 0, 2, 1)
+WATCH(dstu_sign_with_nonce, 0, 3, 5)
+WATCH(mqv, 0, 5, 3)
+WATCH(ecqv_private_key, 0, 5, 6)
+WATCH(generate_key, 0, 0, 0)
+WATCH(slot_import, 2, 1, 1)

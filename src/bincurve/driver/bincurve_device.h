@@ -121,7 +121,7 @@ static bincurve_result start(const bincurve_device *device, const request *asked
   put_element(device, BINCURVE_REG_X2, asked->x2, matrix);
   put_element(device, BINCURVE_REG_Y2, asked->y2, matrix);
   // Written over zeros, each word of a key would show its number of ones in the bits that switch.
-  put_element(device, BINCURVE_REG_K, asked->entropy, NULL);
+  if (asked->k) put_element(device, BINCURVE_REG_K, asked->entropy, NULL);
   put_element(device, BINCURVE_REG_K, asked->k, NULL);
   // The core must never run on what a reset has left of a key: the result would give that away.
   if (get(device, BINCURVE_REG_ERROR) == 0 && is_owner(device)) {

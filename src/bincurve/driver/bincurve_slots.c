@@ -101,7 +101,6 @@ static bincurve_result sign_on_slot(const bincurve_device *device, uint32_t comm
   if (result != BINCURVE_OK) WIPE(made);
   to_octets(out_signature, bytes, made.x, order);
   to_octets(out_signature + bytes, bytes, made.y, order);
-  wipe_stack();
   return result;
 }
 

@@ -99,7 +99,7 @@ def report(folder: Folder, target: Target, *, by_unit: bool = False) -> dict[str
             figures["bus_ffs"] = with_bus["ffs"] - figures["ffs"]
         if by_unit:
             figures["units"] = xc7.luts_by_unit(folder, deadline.left())
-    latencies = simulated_cycles(folder)
+    latencies = simulated_cycles(folder) | simulated_key_cycles(folder)
     cycles = latencies[MULTIPLY]
     if len(latencies) > 1:
         figures["operations"] = {operation.name: each for operation, each in latencies.items()}

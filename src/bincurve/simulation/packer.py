@@ -20,15 +20,18 @@ class Packer:
     def __init__(self, program: process.Dialogue) -> None:
         self._program = program
 
-    def pack(self, call: str, tag: int, *inputs: bytes | None) -> tuple[int, list[int]]:
+    def pack(
+        self, call: str, tag: int, *inputs: bytes | None, slot: int = 0, uses: int = 0
+    ) -> tuple[int, list[int]]:
         """What `pack_CALL` returns, and the packet. None is a null pointer."""
-        returned, *words = self._program.ask(f"{call} {tag} {driver.as_buffers(inputs)}").split()
+        line = f"{call} {tag} {slot} {uses:d} {driver.as_buffers(inputs)}"
+        returned, *words = self._program.ask(line).split()
         return int(returned), [int(word, 16) for word in words]
 
     def unpack(self, words: Sequence[int]) -> Unpacked:
         octets = b"".join(word.to_bytes(4, "little") for word in words)
         returned, tag, code, *output = self._program.ask(
-            f"unpack 0 {driver.as_buffers([octets])}"
+            f"unpack 0 0 0 {driver.as_buffers([octets])}"
         ).split()
         return Unpacked(int(returned), int(tag), int(code), bytes.fromhex("".join(output)))
 

@@ -36,11 +36,6 @@ class SlotCall(NamedTuple):
     def name(self) -> str:
         return _CALLS[self.job]
 
-    @property
-    def number(self) -> int:
-        """As the test programs take the slot and the uses."""
-        return self.uses << 8 | self.slot
-
 
 Caller = Callable[[SlotCall], tuple[int, bytes]]  # what a call returns, and its output
 
@@ -48,14 +43,16 @@ Caller = Callable[[SlotCall], tuple[int, bytes]]  # what a call returns, and its
 def over_a_bus(driver: Driver) -> Caller:
     def call(asked: SlotCall) -> tuple[int, bytes]:
         with driver.drawing([asked.entropy]):
-            return driver.call(asked.name, asked.given, number=asked.number)
+            return driver.call(asked.name, asked.given, number=asked.uses << 8 | asked.slot)
 
     return call
 
 
 def through_packets(packer: Packer, top: Streams) -> Caller:
     def call(asked: SlotCall) -> tuple[int, bytes]:
-        returned, packet = packer.pack(asked.name, asked.number, asked.given, asked.entropy)
+        returned, packet = packer.pack(
+            asked.name, 0, asked.given, asked.entropy, slot=asked.slot, uses=asked.uses
+        )
         if returned:
             return returned, b""
         (answer,) = top.exchange([packet], 2 * max(top.folder.curves[0].key_latencies.values()))

@@ -116,6 +116,16 @@ class ProgramStore:
             raise Unschedulable(f"the program would have {len(self.instructions)} instructions")
 
     @property
+    def stored_words(self) -> int:
+        """Of each slot. With key slots there may be fewer than it has: see word_ram.sv."""
+        shape = self.machine.shape
+        places = {place for each in self.instructions for place in (each.d, *each.reads)}
+        has_spare_slots = places.isdisjoint(range(shape.slots * 7 // 8, shape.slots))
+        folded = shape.slot_words * 9 // 16
+        fits = shape.slot_words >= 16 and 32 * (shape.max_m // 32 + 1) <= folded * shape.width
+        return folded if self._settings.keys and has_spare_slots and fits else shape.slot_words
+
+    @property
     def refusal(self) -> int:
         """An entry that no operation has."""
         return min(set(range(1, 32)) - {operation.command for operation in self.operations})

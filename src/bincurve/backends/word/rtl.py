@@ -85,10 +85,16 @@ def _engine(
     from_ram = {"a": shape.width, "b": shape.width, "a_damaged": 1, "b_damaged": 1}
     for name, width in (to_ram | from_ram).items():
         module.signal(f"ram_{name}", width)
+    is_folded = program.stored_words < shape.slot_words
     module.instance(
         "word_memory",
         "u_memory",
-        {"W": shape.width, "ADDRESS_BITS": address_bits, "CHECKED": checks.enabled},
+        {
+            "W": shape.width,
+            "ADDRESS_BITS": address_bits,
+            "FOLDED": is_folded,
+            "CHECKED": checks.enabled,
+        },
         "clk_i",
         **{f"{name}_i": f"ram_{name}" for name in to_ram},
         **{f"{name}_o": f"ram_{name}" for name in from_ram},
@@ -149,7 +155,7 @@ def _slot_port(program: ProgramStore, slots: WordSlots | None, engine: Module) -
     module.output("done_o", value="commanded_q && !busy_o")
     module.output("finishes_o", value="commanded_q && halts")
     module.output("answered_o", value=f"int'(cycle_q) == {pieces + 1}")
-    module.signal("in_slot", value=f"int'(word) < {words} && !busy_o")
+    module.signal("in_slot", value=f"int'(word) < {program.stored_words // pieces} && !busy_o")
     is_stored = "access_i && write_i && !refused_i && address_i[11:8] != '0 && in_slot"
     module.signal("stores", value=f"{is_stored} && int'(cycle_q) < {pieces}")
     access = ("{cycle_q, began_busy_q}", "{cycle_q + 1'b1, busy_o}")

@@ -4,6 +4,7 @@
 module bincurve_word_memory #(
     parameter int W = 8,
     parameter int ADDRESS_BITS = 4,
+    parameter bit FOLDED = 1'b0,  // see bincurve_word_ram.sv
     parameter bit CHECKED = 1'b1
 ) (
     input  wire                     clk_i,
@@ -44,7 +45,7 @@ module bincurve_word_memory #(
   assign a_damaged_o = CHECKED && a_is_even != '0;
   assign b_damaged_o = CHECKED && b_is_even != '0;
 
-  bincurve_word_ram #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .LANE_BITS(LANE_BITS)) u_ram (
+  bincurve_word_ram #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .LANE_BITS(LANE_BITS), .FOLDED(FOLDED)) u_ram (
       .clk_i,
       .write_i,
       .write_address_i,
