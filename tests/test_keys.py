@@ -173,11 +173,6 @@ def test_the_rtl_derives_the_documented_key(preset, generate):
     assert reply.answer.point == on.domain.group.multiply(d, on.domain.base)
 
 
-def test_a_dstu_signatures_cycles_on_tiny():
-    core = bincurve.Design("dstu257pb", "tiny", keys=4)._spec.core
-    assert core.cycles(keys.DSTU_SIGN) <= 885_000  # `verify` holds the RTL to this figure
-
-
 @pytest.mark.parametrize(
     ("curve", "preset", "options", "words"),
     [

@@ -35,7 +35,12 @@ static bincurve_result add_in_software(const curve_table *curve, affine *sum, co
 
 // p += q, for points of the curve.
 static bincurve_result add_points(const bincurve_device *device, affine *p, const affine *q) {
-  const request asked = {BINCURVE_COMMAND_ADD, NULL, p->x, p->y, q->x, q->y, NULL};
+  request asked;
+  set_request(&asked, BINCURVE_COMMAND_ADD, NULL);
+  asked.x = p->x;
+  asked.y = p->y;
+  asked.x2 = q->x;
+  asked.y2 = q->y;
   return CAN(ADD) ? run(device, &asked, p->x, p->y) : add_in_software(curve_of(device), p, q);
 }
 

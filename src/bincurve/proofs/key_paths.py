@@ -24,7 +24,12 @@ _STORAGE = ("u_memory.u_ram.word_i", ".job_data_i")  # of `tiny`, and of `stream
 def verdict(subject: Subject) -> Verdict:
     folder = subject.folder
     progress.report("following the paths from the keys")
-    boxes = ("*vault_ram*", "*stream_engine*" if folder.interface.has_streams else "*word_ram*")
+    # A table is large as gates. As a box, its address is one more output that no path may reach.
+    boxes = ["*vault_ram*", f"{folder.name}_curves"]
+    if folder.interface.has_streams:
+        boxes.append("*stream_engine*")
+    else:
+        boxes += ["*word_ram*", f"{folder.name}_store"]
     published = _PUBLISHED if folder.interface.has_streams else _PUBLISHED[:-1]
     script = [
         *subject.elaborate(folder.top),
