@@ -14,6 +14,7 @@ from bincurve.simulation import bus, streams
 from bincurve.simulation.bus import Mismatch
 from bincurve.simulation.host import Host
 from bincurve.simulation.slot_model import KeyRequest
+from bincurve.simulation.streams import Answer as StreamAnswer
 from bincurve.simulation.streams import Streams
 
 _SPARE_CYCLES = 1000
@@ -104,13 +105,14 @@ def stream_answer(asked: KeyRequest, words: list[int]) -> Answer:
 class StreamKeyPort(KeyPort):
     def __init__(self, streams: Streams) -> None:
         self.streams = streams
+        self._early: list[StreamAnswer] = []  # that came during a `wait`
 
     def send(self, asked: KeyRequest) -> None:
-        self.streams.offered = []
+        self.streams.offered, self._early = [], []
         self.streams.queue(key_packet(asked, 0))
 
     def receive(self, asked: KeyRequest) -> KeyReply:
-        answers = self.streams.collect(1, _patience(asked))
+        answers = self._early or self.streams.collect(1, _patience(asked))
         if not answers:
             raise Mismatch("no answer came")
         cycles = answers[0].cycle - self.streams.offered[0]
@@ -118,7 +120,7 @@ class StreamKeyPort(KeyPort):
         return KeyReply(stream_answer(asked, answers[0].words), cycles)
 
     def wait(self, cycles: int) -> None:
-        self.streams.wait(cycles)
+        self._early += self.streams.wait(cycles)
 
     def reset(self) -> None:
         self.streams.reset()
