@@ -33,7 +33,7 @@ module bincurve_word_ram #(
         logic is_in_second_half;
 
         {slot, is_in_second_half, index} = address;
-        row_of = is_in_second_half ? ROW_BITS'({3'b111, slot, index << 3} >> 3) : {slot, index};
+        row_of = is_in_second_half ? ROW_BITS'({3'b111, slot, (INDEX_BITS - 1)'({index, 3'b000})} >> 3) : {slot, index};
       endfunction
 
       assign {write_row, a_row, b_row} = {row_of(write_address_i), row_of(a_address_i), row_of(b_address_i)};
