@@ -80,7 +80,7 @@ GUIDE = [text for language, text, _ in blocks(ROOT / "docs/architecture.md") if 
 def add_to_package(tmp_path, monkeypatch, file_name, source, record):
     package = shutil.copytree(ROOT / "src/bincurve", tmp_path / "bincurve")
     (package / file_name).write_text(source)
-    edit(package / "interface/operations.py", ")\n\nOPERATIONS =", f"{record},)\n\nOPERATIONS =")
+    edit(package / "interface/operations.py", ")\n\n# What", f"{record},)\n\n# What")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
 
 

@@ -16,6 +16,7 @@ from bincurve.emit.write import write_folder
 from bincurve.errors import BadInput, Unschedulable, excerpt
 from bincurve.formats import curves, text
 from bincurve.interface.buses import BUSES, DEFAULT_BUS
+from bincurve.interface.resets import RESETS, SYNCHRONOUS
 from bincurve.tools import progress
 
 _CurveLike = Curve | str | os.PathLike[str]
@@ -37,13 +38,14 @@ class Design:
         curve: _CurveLike | Sequence[_CurveLike],
         preset: str = presets.DEFAULT,
         *,
-        fabric: str = FABRICS[0],
+        fabric: str | None = None,
         bus: str | None = None,
+        reset: str = SYNCHRONOUS,
         name: str = DEFAULT_NAME,
         **options: object,
     ) -> None:
         several = curve if isinstance(curve, Sequence) and not isinstance(curve, str) else [curve]
-        self._spec = specify(several, preset, options, fabric, name, bus)
+        self._spec = specify(several, preset, options, fabric, name, bus, reset)
 
     @property
     def cycles(self) -> int | None:
@@ -59,9 +61,10 @@ def specify(
     given: Sequence[_CurveLike],
     preset: str,
     options: Mapping[str, object],
-    fabric: str = FABRICS[0],
+    fabric: str | None = None,
     name: str = DEFAULT_NAME,
     bus: str | None = None,
+    reset: str = SYNCHRONOUS,
 ) -> Spec:
     bus = None if bus is None else str(bus).lower()
     if bus not in (None, *BUSES):
@@ -71,10 +74,12 @@ def specify(
             f"the name {excerpt(name)} cannot begin a module's name: use a letter, then at most "
             "63 letters, digits or underscores"
         )
-    fabric = str(fabric).lower()
+    chosen, reset = presets.preset(preset), str(reset).lower()
+    if reset not in RESETS:
+        raise BadInput(f"there is no reset {excerpt(reset)}; there are {', '.join(RESETS)}")
+    fabric = chosen.fabric if fabric is None else str(fabric).lower()
     if fabric not in FABRICS:
         raise BadInput(f"there is no fabric {excerpt(fabric)}; there are {', '.join(FABRICS)}")
-    chosen = presets.preset(preset)
     if chosen.loads_curves:
         bus = bus or DEFAULT_BUS
     if bus and chosen.has_streams:
@@ -84,6 +89,8 @@ def specify(
     # A core on a bus comes with a driver that signs, so only the user can turn a protection off.
     protected = dict.fromkeys(PROTECTIONS, True) if bus else {}
     settings = chosen.configure({**protected, **options})
+    if bus and settings.get("x-only"):
+        raise BadInput("the driver of a core on a bus needs y, so it cannot have x-only")
     most = curves.MAX_LOADABLE if chosen.loads_curves else curves.MAX_PER_CORE
     if not 1 <= len(given) <= most:
         raise BadInput(f"this preset takes from 1 to {most} curves, not {len(given)}")
@@ -125,4 +132,5 @@ def specify(
         raise Unschedulable(f"these options cannot be scheduled: {error}") from error
     named = [os.fspath(curve) for curve in given if not isinstance(curve, Curve)]
     named.append(str(settings.get("program", "")))
-    return Spec(core, bus, tuple(Path(item).absolute() for item in named if text.is_file(item)))
+    inputs = tuple(Path(item).absolute() for item in named if text.is_file(item))
+    return Spec(core, bus, inputs, reset)

@@ -47,12 +47,15 @@ def add_core(
     # Migen would name each signal after the caller's variable, and there may be none.
     module.ev = Record([("irq", 1)], name=f"{name}_ev")
     module.bus, signals = _CONNECTIONS[folder.bus](module, f"{name}_bus")
-    ports = {"i_clk_i": ClockSignal(), "i_rst_i": ResetSignal(), "o_irq_o": module.ev.irq}
+    ports = {"i_clk_i": ClockSignal(), "o_irq_o": module.ev.irq}
+    ports |= {"i_rst_ni": ~ResetSignal()} if folder.asynchronous_top else {"i_rst_i": ResetSignal()}
+    if folder.interface.holds_inputs:
+        ports["i_test_enable_i"] = Constant(0, 1)
     for signal in BUSES[folder.bus].signals:
         ports[f"{signal.direction[0]}_{signal.name}"] = signals[signal.name]
     if secret is not None:
         ports["i_secret_i"] = Constant(secret, 256) if isinstance(secret, int) else secret
-    module.specials += Instance(folder.top, **ports)
+    module.specials += Instance(folder.asynchronous_top or folder.top, **ports)
     soc.add_module(name, module)
     soc.bus.add_slave(name, module.bus, SoCRegion(origin, 1 << ADDRESS_BITS, cached=False))
     if soc.irq.enabled:

@@ -23,8 +23,9 @@ def _one_for_each_squaring(link: int) -> int:
 @dataclass(frozen=True)
 class Context:
     domain: Domain
-    # The cycles for x^(2^link) y, by which addition chains are chosen.
-    link_cost: LinkCost = _one_for_each_squaring
+    # The cycles for x^(2^link) y, by which addition chains are chosen. With None the chain is the
+    # binary one, which keeps the fewest values.
+    link_cost: LinkCost | None = _one_for_each_squaring
     check_result: bool = False
     randomize: bool = False
     method: Method = Method.LADDER
@@ -41,6 +42,8 @@ class Context:
     most_tables: int = 2  # of the comb, unless it unrolls: a datapath has inputs for each addition
     most_key_bits: int | None = None  # that the comb may read, with the zeros above the scalar
     recoder_steps: int = 4  # of the tau-adic expansion, in each cycle
+    swaps_points: bool = False  # a ladder round begins by swapping its points, as addresses can
+    has_no_adder: bool = False  # for integers, so k cannot be padded
     is_in_subgroup: bool = False  # the point of a multiplication is, and its scalar is below n
     parametric: bool = False  # the curve is loaded at run time, and `domain` is one of its kind
 

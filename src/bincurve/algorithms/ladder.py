@@ -15,7 +15,7 @@ from bincurve.algorithms.context import Context
 from bincurve.algorithms.inversion import inverse
 from bincurve.errors import Unsupported
 from bincurve.ir.algorithm import Algorithm, Cases, Loop
-from bincurve.ir.graph import KEY_FLIP, KEY_STARTED, Graph, Op, Value
+from bincurve.ir.graph import KEY_BIT, KEY_FLIP, KEY_STARTED, Graph, Op, Value
 
 
 class XZ(NamedTuple):
@@ -51,6 +51,11 @@ def either(first: XZ, second: XZ, suffix: str) -> XZ:
     )
 
 
+def swapped(first: XZ, second: XZ) -> tuple[XZ, XZ]:
+    """If the key bit flipped."""
+    return either(first, second, "1"), either(second, first, "2")
+
+
 def recovery_terms(p: XZ, q: XZ, x: Value, y: Value) -> tuple[Value, Value, Value]:
     """e, eN and D, for which P is (x + e/D, y + eN/D^2) if Q = P + (x, y) and both are finite."""
     u = (x * p.z + p.x).named("u")
@@ -63,7 +68,7 @@ def recovery_terms(p: XZ, q: XZ, x: Value, y: Value) -> tuple[Value, Value, Valu
     return e, en, d
 
 
-def recover(p: XZ, q: XZ, x: Value, y: Value, cost: LinkCost) -> tuple[Value, Value]:
+def recover(p: XZ, q: XZ, x: Value, y: Value, cost: LinkCost | None) -> tuple[Value, Value]:
     """Affine P from P, Q = P + (x, y) and (x, y). One inversion, which must map 0 to 0."""
     graph = x.graph
     e, en, d = recovery_terms(p, q, x, y)
@@ -133,8 +138,11 @@ def rounds(context: Context, x: Value, scale: Value, constant_key: int | None = 
     root = fourth_root_of_b(graph, context)
     with graph.routine("ladder"):
         doubled, added = _points(context, graph.carried)
+        if context.swaps_points:
+            doubled, added = swapped(doubled, added)
         new_sum = differential_add(doubled, added, x, one_addend=one_addend)
-        new_double = double(either(doubled, added, ""), root, one_addend=one_addend)
+        to_double = doubled if context.swaps_points else either(doubled, added, "")
+        new_double = double(to_double, root, one_addend=one_addend)
     return Loop(
         graph.field.m,
         initial=_variables(context, XZ(scale, graph.zero), XZ(x * scale, scale)),
@@ -175,11 +183,15 @@ def _rounds_with_decoy(context: Context, x: Value, scale: Value) -> Loop:
     graph = x.graph
     with graph.routine("ladder"):
         doubled, added = _points(context, graph.carried)
-        new_double = double(
-            either(doubled, added, ""), fourth_root_of_b(graph, context), one_addend=False
-        )
+        if context.swaps_points:
+            doubled, added = swapped(doubled, added)
+            # Up to the leading one, a flip is a bit that is set.
+            to_double, z_of_p = doubled, graph.choose(KEY_BIT, doubled.z, added.z)
+        else:
+            to_double, z_of_p = either(doubled, added, ""), added.z
+        new_double = double(to_double, fourth_root_of_b(graph, context), one_addend=False)
         left, right = (doubled.x * added.z).named("A"), (added.x * doubled.z).named("B")
-        z = graph.choose(KEY_STARTED, left + right, added.z).named("S").square().named("Za'")
+        z = graph.choose(KEY_STARTED, left + right, z_of_p).named("S").square().named("Za'")
         x_of_p = (x * z).named("Xp")
         x_of_sum = x_of_p + (left * right).named("AB")
         new_sum = XZ(graph.choose(KEY_STARTED, x_of_sum, x_of_p).named("Xa'"), z)
@@ -189,32 +201,49 @@ def _rounds_with_decoy(context: Context, x: Value, scale: Value) -> Loop:
     return Loop(graph.field.m, initial, updates)
 
 
+def _uses_decoy(context: Context) -> bool:
+    return context.randomize and (context.parametric or context.has_no_adder)
+
+
 def _masked_rounds(context: Context, x: Value) -> Loop:
     """Rounds from random coordinates, in which no value is zero for some keys and not for others.
 
     Over leading zeros one point would be infinity, whose Z is zero however it is scaled.
     """
-    without_infinity = _rounds_with_decoy if context.parametric else _rounds_with_offset
+    without_infinity = _rounds_with_decoy if _uses_decoy(context) else _rounds_with_offset
     scale = x.graph.input("entropy").square(1 if context.carries_roots else 0)
     return replace(without_infinity(context, x, scale), hides_key=True)
+
+
+def _without_decoy(point: XZ) -> XZ:
+    """For k = 0 it is still there, and must become infinity."""
+    graph = point.x.graph
+    return XZ(point.x, graph.choose(KEY_STARTED, point.z, graph.zero).named("Zk"))
 
 
 def ends(context: Context, graph: Graph, *, has_decoy: bool = False) -> tuple[XZ, XZ]:
     """kP and (k + 1)P, after the rounds."""
     doubled, added = _points(context, graph.final)
-    if has_decoy:
-        # For k = 0 it is still there, and must become infinity.
-        doubled = XZ(doubled.x, graph.choose(KEY_STARTED, doubled.z, graph.zero).named("Zk"))
-    return either(doubled, added, "1"), either(added, doubled, "2")
+    if has_decoy and context.swaps_points:
+        p, q = swapped(doubled, added)
+        return _without_decoy(p), q
+    return swapped(_without_decoy(doubled) if has_decoy else doubled, added)
+
+
+def walk(context: Context, x: Value) -> tuple[Loop, XZ, XZ]:
+    """The rounds for the point with this x, and kP and (k + 1)P after them."""
+    graph = x.graph
+    loop = _masked_rounds(context, x) if context.randomize else rounds(context, x, graph.one)
+    with graph.routine("y recovery"):
+        return loop, *ends(context, graph, has_decoy=_uses_decoy(context))
 
 
 def ladder(context: Context) -> Algorithm:
     group = context.domain.group
     graph = context.new_graph()
     x, y = graph.input("x"), graph.input("y")
-    loop = _masked_rounds(context, x) if context.randomize else rounds(context, x, graph.one)
+    loop, p, q = walk(context, x)
     with graph.routine("y recovery"):
-        p, q = ends(context, graph, has_decoy=context.randomize and context.parametric)
         xk, yk = recover(p, q, x, y, context.link_cost)
     c = fourth_root_of_b(graph, context)
     root = c if context.one_addend else None

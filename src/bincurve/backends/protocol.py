@@ -76,6 +76,11 @@ class CoreRequest:
             )
 
 
+def digit_bits(asked: int | str, m: int) -> int:
+    """From the option `digit`, which is a number or a share like "m/3"."""
+    return -(-m // int(asked.removeprefix("m/"))) if isinstance(asked, str) else min(m, asked)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Core(ABC):
     request: CoreRequest

@@ -95,6 +95,7 @@ OPTIONS = {
         Option("affine", "false for a Jacobian result, with a z_o port", switch=True),
         Option("width", "bits in a word of the RAM and the multiplier", (8, 16, 32)),
         Option("max-m", "the largest field that can be loaded", range(4, MAX_DEGREE), (AUTO,)),
+        Option("x-only", "no y goes in or comes out", switch=True),
         Option("engines", "barrel processors behind the same two ports", range(1, 17)),
         Option("keys", "slots for keys that software cannot read", range(MOST_SLOTS + 1)),
         Option("ways", "bits that the normal-basis multiplier takes in a cycle", _UP_TO_M),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bincurve.algebra.basis import POLYNOMIAL
 from bincurve.algorithms.context import Method
+from bincurve.backends.accumulator.backend import Accumulator
 from bincurve.backends.barrel.backend import Barrel
 from bincurve.backends.direct.backend import Direct
 from bincurve.backends.processor.backend import Processor
@@ -62,6 +63,11 @@ class Preset:
     def has_streams(self) -> bool:
         """In place of wide ports or a bus."""
         return "engines" in self.defaults
+
+    @property
+    def fabric(self) -> str:
+        """Unless the user names one."""
+        return "gates" if "x-only" in self.defaults else "lut6"
 
     def configure(self, given: Mapping[str, object]) -> dict[str, Setting]:
         settings = dict(self.defaults)
@@ -142,6 +148,12 @@ _ROWS: tuple[tuple[str, str, Backend, Mapping[str, Setting]], ...] = (
         "sixteen jobs at once on one deep multiplier, behind two AXI4-Stream ports",
         Barrel(),
         {"engines": 1, "leaf": AUTO, **_OURS},
+    ),
+    (
+        "tag",
+        "an accumulator with a few registers and gated clocks, for an ASIC",
+        Accumulator(),
+        {"digit": 4, "x-only": False, **_OURS},
     ),
     (
         "hpecc",

@@ -20,6 +20,7 @@ def candidates(m: int, operation: Operation) -> Iterator[tuple[str, Settings]]:
         yield from (("fast", {"table": points}) for points in (32, 64, 128, 256))
         yield from (("small", {"table": points}) for points in (8, 32))
     yield from (("tiny", {"width": width}) for width in (8, 32))
+    yield from (("tag", {"digit": digit}) for digit in (1, 2, 8) if digit <= m)
     # The narrowest digit for each number of passes wastes nothing.
     for digit in sorted({1, 2, 3, *(ceil(m / passes) for passes in (21, 15, 11, 8))} - {5}):
         yield "small", {"digit": digit}

@@ -16,6 +16,7 @@ from bincurve.emit import folder
 from bincurve.emit.spec import DEFAULT_NAME
 from bincurve.emit.write import write_folder
 from bincurve.interface.buses import BUSES
+from bincurve.interface.resets import RESETS, SYNCHRONOUS
 from bincurve.tools import progress
 
 
@@ -67,7 +68,11 @@ def generate(
     path: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="Where to write.")],
     preset: Annotated[str, typer.Option(help="See `bincurve presets`.")] = DEFAULT,
     assignments: Assignments = None,
-    fabric: Annotated[str, typer.Option(help=f"One of {', '.join(FABRICS)}.")] = FABRICS[0],
+    fabric: Annotated[
+        str | None,
+        typer.Option(help=f"One of {', '.join(FABRICS)}. Default: lut6, or gates for tag."),
+    ] = None,
+    reset: Annotated[str, typer.Option(help=f"The top's: {' or '.join(RESETS)}.")] = SYNCHRONOUS,
     bus: Annotated[
         str | None, typer.Option(help=f"Add registers and a C driver: {', '.join(BUSES)}.")
     ] = None,
@@ -77,7 +82,7 @@ def generate(
 ) -> None:
     """Write a core: its RTL, testbench, datasheet and manifest."""
     with output.showing_progress():
-        spec = specify(curve, preset, arguments.options(assignments), fabric, name, bus)
+        spec = specify(curve, preset, arguments.options(assignments), fabric, name, bus, reset)
         progress.report("writing the folder")
         write_folder(path, folder.contents(spec), force=force, inputs=spec.inputs)
     for each in spec.curves:

@@ -64,8 +64,9 @@ def run(
     folder = arguments.open_folder(path)
     operation = folder.operation(name)
     k, first, second = (each and operands.opened(each) for each in (scalar, point, point2))
-    curve = folder.choose_for_keys(chosen, operands.curves_of_files(k, first, second)).curve
-    given = operands.for_operation(operation, curve, k, first, second)
+    on = folder.choose_for_keys(chosen, operands.curves_of_files(k, first, second))
+    curve = on.curve
+    given = operands.for_operation(on.meaning(operation), curve, k, first, second)
     if waves:
         arguments.check_output(waves, "a VCD", lambda start: start.lstrip().startswith("$"))
     with output.showing_progress():

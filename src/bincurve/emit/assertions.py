@@ -5,7 +5,16 @@ from bincurve.hdl import verilog
 from bincurve.interface.buses import BUSES, Bus
 from bincurve.interface.ports import ACCEPT_WITHIN, IDLE_WITHIN
 
-_CONTROLS = ("clk_i", "rst_i", "in_valid_i", "in_ready_o", "out_valid_o", "out_ready_i", "status_o")
+_CONTROLS = (
+    "clk_i",
+    "rst_i",
+    "in_valid_i",
+    "in_ready_o",
+    "out_valid_o",
+    "out_ready_i",
+    "status_o",
+    "test_enable_i",
+)
 
 
 def _of_the_core(spec: Spec) -> str:
@@ -15,6 +24,8 @@ def _of_the_core(spec: Spec) -> str:
         __package__,
         "assertions/core.sv",
         name=spec.name,
+        module=f"{spec.name}_core" if spec.bus else spec.synchronous_top,
+        holds_inputs=spec.interface.holds_inputs,
         core_ports=ports,
         operands=[port.name for port in data if port.direction == "input"],
         results=[port.name for port in data if port.direction == "output"],
@@ -26,7 +37,7 @@ def _of_the_core(spec: Spec) -> str:
 
 def _of_the_top(spec: Spec, bus: Bus) -> str:
     values = {"name": spec.name, "bus": bus, "wait_states": spec.core.wait_states}
-    return verilog.render(__package__, "assertions/top.sv", **values)
+    return verilog.render(__package__, "assertions/top.sv", module=spec.synchronous_top, **values)
 
 
 def assertions(spec: Spec) -> str:
@@ -37,6 +48,7 @@ def assertions(spec: Spec) -> str:
         modules["the bus"] = _of_the_top(spec, BUSES[spec.bus])
     if spec.interface.has_streams:
         values = {"name": spec.name, "ports": spec.top_ports, "threads": spec.interface.threads}
+        values["module"] = spec.synchronous_top
         modules["the two streams"] = verilog.render(__package__, "assertions/streams.sv", **values)
     heading = (
         f"// The rules of {' and of '.join(modules)}.\n"

@@ -7,6 +7,7 @@ from typing import Any
 from bincurve._version import VERSION
 from bincurve.algebra import catalogue
 from bincurve.algebra.basis import NORMAL, POLYNOMIAL
+from bincurve.emit import asynchronous_top
 from bincurve.emit.assertions import assertions
 from bincurve.emit.bus import top
 from bincurve.emit.datasheet import datasheet
@@ -27,6 +28,8 @@ def _rtl(spec: Spec) -> dict[str, str]:
     modules = spec.core.modules()
     if spec.bus:
         modules += top.modules(spec, spec.bus, core=modules[-1])
+    if spec.has_asynchronous_reset:
+        modules += asynchronous_top.modules(spec, modules.pop())
     texts = library.needed_by(modules, spec.name, for_luts=spec.request.fabric != "gates")
     texts |= {module.name: printer.written(module, spec.name) for module in modules}
     return {f"rtl/{spec.name}_{name}.sv": spec.banner + text for name, text in texts.items()}
@@ -60,11 +63,17 @@ def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, b
 
 def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
     core, request, interface = spec.core, spec.request, spec.interface
-    ports = spec.top_ports if interface.has_streams else core.ports
+    ports = core.ports if spec.bus else spec.shipped_ports
     latencies = {**core.latencies, **core.key_latencies}
     operations = {each: {"code": each.code, "cycles": core.cycles(each)} for each in latencies}
     for operation, interval in interface.intervals.items():
         operations[operation]["interval"] = interval
+    where_present = {
+        "key_slots": interface.key_slots,
+        "holds_inputs": interface.holds_inputs,
+        "reset": spec.has_asynchronous_reset and spec.reset,
+        "synchronous_top": spec.has_asynchronous_reset and spec.synchronous_top,
+    }
     return {
         "format": manifest_record.FORMAT,
         "version": VERSION,
@@ -98,7 +107,7 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "register_revision": regmap.REVISION,
         "driver_revision": DRIVER_REVISION,
         "units": core.units(),
-        **({"key_slots": interface.key_slots} if interface.key_slots else {}),
+        **{key: value for key, value in where_present.items() if value},
     } | _by_port_kind(spec)
 
 

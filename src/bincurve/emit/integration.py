@@ -28,7 +28,7 @@ def _register_description(spec: Spec) -> str:
 
 def integration_files(spec: Spec, sources: Iterable[str]) -> dict[str, str]:
     def render(template: str, comment: str, **more: object) -> str:
-        text = verilog.render(__package__, template, spec=spec, ports=spec.top_ports, **more)
+        text = verilog.render(__package__, template, spec=spec, ports=spec.shipped_ports, **more)
         return re.sub("^//", comment, spec.banner, flags=re.MULTILINE) + text
 
     files = {

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bincurve._version import VERSION
@@ -16,6 +16,7 @@ from bincurve.interface.host import HostInterface
 from bincurve.interface.keys import NEEDED_USE
 from bincurve.interface.operations import Operation
 from bincurve.interface.ports import Port, Signal
+from bincurve.interface.resets import ASYNCHRONOUS, PIN, SYNCHRONOUS
 
 DEFAULT_NAME = "bincurve"
 
@@ -25,6 +26,7 @@ class Spec:
     core: Core
     bus: str | None
     inputs: tuple[Path, ...] = ()  # the files that the request named
+    reset: str = SYNCHRONOUS
 
     @property
     def request(self) -> CoreRequest:
@@ -63,7 +65,24 @@ class Spec:
         return f"{self.name}_core" if is_bare_core else f"{self.name}_top"
 
     @property
+    def has_asynchronous_reset(self) -> bool:
+        return self.reset == ASYNCHRONOUS
+
+    @property
+    def synchronous_top(self) -> str:
+        """The outermost module that has rst_i."""
+        kind = self.top.removeprefix(f"{self.name}_")
+        return f"{self.name}_synchronous_{kind}" if self.has_asynchronous_reset else self.top
+
+    @property
+    def shipped_ports(self) -> Sequence[Port | Signal]:
+        """Those of the top."""
+        pin = PIN[self.reset]
+        return [replace(p, name=pin) if p.name == "rst_i" else p for p in self.top_ports]
+
+    @property
     def top_ports(self) -> Sequence[Port | Signal]:
+        """Those of the synchronous top."""
         if self.bus or self.interface.has_streams:
             return self.interface.top_ports(self.bus)
         return self.core.ports
@@ -136,6 +155,8 @@ class Spec:
         lines.append(f"--fabric {self.request.fabric}")
         if self.bus:
             lines.append(f"--bus {self.bus}")
+        if self.has_asynchronous_reset:
+            lines.append(f"--reset {self.reset}")
         return [*lines, f"--name {self.name}"]
 
     @property

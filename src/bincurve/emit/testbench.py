@@ -15,7 +15,7 @@ from bincurve.interface import keys
 from bincurve.interface import registers as regmap
 from bincurve.interface.answers import Operands
 from bincurve.interface.buses import BUSES
-from bincurve.interface.operations import MULTIPLY, Kind, Operation
+from bincurve.interface.operations import MULTIPLY, MULTIPLY_X, Kind, Operation
 from bincurve.interface.packets import LAYOUTS, Header, as_words, job_packet
 from bincurve.interface.ports import STATUSES
 
@@ -107,9 +107,10 @@ def _vectors(spec: Spec, index: int, ports: Sequence[str]) -> Iterator[Vector]:
     convert = conversion.to_ports if conversion else int
     for operation, latencies in spec.core.latencies.items():
         latency = latencies[index] or default_max_cycles(spec.m)
-        cases = operation.edge_cases(domain, Random(domain.m))
+        meant = MULTIPLY_X if spec.core.extras.x_only else operation
+        cases = meant.edge_cases(domain, Random(domain.m))
         for title, given in islice(cases, _MULTIPLICATIONS if operation == MULTIPLY else None):
-            answer, inputs = operation.answer(domain, given), operation.at_ports(given, convert)
+            answer, inputs = meant.answer(domain, given), operation.at_ports(given, convert)
             result = list(answer.point or (0, 0))
             yield Vector(
                 f"{operation.name}, {title}",

@@ -31,7 +31,7 @@ from bincurve.interface.buses import BUSES
 from bincurve.interface.operations import MULTIPLY, Operation
 from bincurve.measure import sweep
 from bincurve.measure.asic import MAX_LIBERTY_BYTES
-from bincurve.measure.report import FABRIC_FOR, Target
+from bincurve.measure.report import FABRIC_FOR, Target, area_of
 from bincurve.measure.sweep import Figures
 from bincurve.tools import progress
 
@@ -107,10 +107,7 @@ class Candidate:
     @property
     def area(self) -> int:
         """With the bus wrapper, which the figures for xc7 give apart."""
-        luts = self.figures["luts"]
-        return int(
-            luts + self.figures.get("bus_luts", 0) if luts else self.figures["gate_equivalents"]
-        )
+        return area_of(self.figures) + int(self.figures.get("bus_luts", 0))
 
     @property
     def flip_flops(self) -> int:

@@ -23,8 +23,10 @@ from bincurve.interface.buses import BUSES, widths_of
 from bincurve.interface.core_ports import Extras, core_ports
 from bincurve.interface.host import HostInterface, PortKind
 from bincurve.interface.keys import KEY_JOBS, NEEDED_USE
-from bincurve.interface.operations import MULTIPLY, OPERATIONS, Operation
+from bincurve.interface.operations import MULTIPLY, MULTIPLY_X, OPERATIONS, Operation
 from bincurve.interface.packets import LAYOUTS
+from bincurve.interface.ports import TEST_ENABLE
+from bincurve.interface.resets import ASYNCHRONOUS, SYNCHRONOUS, with_pin
 
 FILE_LIST = "files.f"
 
@@ -40,6 +42,11 @@ class CoreCurve:
     conversion: Conversion | None = None
     key_offset: int = 0  # which the core adds to k
     key_latencies: Mapping[Operation, int] = field(default_factory=dict, compare=False)
+    x_only: bool = False
+
+    def meaning(self, operation: Operation) -> Operation:
+        """The record that says what this core takes and gives for the operation."""
+        return MULTIPLY_X if self.x_only else operation
 
     @property
     def cycles(self) -> int | None:
@@ -91,7 +98,7 @@ class Folder:
     path: Path
     name: str
     core: str | None  # None unless it has wide ports
-    top: str
+    top: str  # with a synchronous reset
     sources: tuple[str, ...]
     m: int
     ports: Mapping[str, int]  # or with a slot port, those that its registers stand for
@@ -108,6 +115,14 @@ class Folder:
     register_revision: int
     driver_revision: int
     notes: tuple[str, ...]  # for the user
+    asynchronous_top: str | None = None  # which then ships, with `top` inside it
+
+    def shipped(self, module: str) -> tuple[str, dict[str, int], dict[str, int]]:
+        """The core or the top as a user instantiates it: its name, inputs and outputs."""
+        inputs, outputs = self.ports_of(module)
+        if module == self.top and self.asynchronous_top:
+            return self.asynchronous_top, with_pin(inputs, ASYNCHRONOUS), outputs
+        return module, inputs, outputs
 
     @property
     def operations(self) -> list[Operation]:
@@ -224,7 +239,7 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
     if len(manifest.curves) > most:
         raise BadInput(f"`curves` must list from 1 to {most} curves")
     found = tuple(_core_curve(path, row, index) for index, row in enumerate(manifest.curves))
-    ports = manifest.ports
+    ports, top = with_pin(manifest.ports, SYNCHRONOUS), manifest.synchronous_top or manifest.top
     if manifest.memory:
         interface = _with_keys(_slot_port(manifest.memory, len(found)), manifest, found)
         stood_for = core_ports(manifest.m, 1, interface.commands, Extras(manifest.memory.entropy))
@@ -236,11 +251,15 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
     else:
         on_curves = [on.curve for on in found]
         interface = HostInterface.of_wide_ports(on_curves, ports, list(found[0].latencies))
+        interface = replace(interface, holds_inputs=manifest.holds_inputs)
+        found = tuple(
+            replace(on, x_only=manifest.holds_inputs and "y_i" not in ports) for on in found
+        )
     folder = Folder(
         path=path,
         name=manifest.name,
-        core=manifest.core,
-        top=manifest.top,
+        core=top if manifest.core == manifest.top else manifest.core,
+        top=top,
         sources=tuple(manifest.sources),
         m=manifest.m,
         ports=ports,
@@ -257,6 +276,7 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
         register_revision=manifest.register_revision,
         driver_revision=manifest.driver_revision,
         notes=_file_list_notes(path, entries),
+        asynchronous_top=manifest.top if manifest.synchronous_top else None,
     )
     _check_consistency(folder)
     return folder
@@ -264,7 +284,13 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
 
 def _check_consistency(folder: Folder) -> None:
     ports, has_wide_ports = folder.ports, folder.interface.has_wide_ports
-    for name in (folder.name, folder.top, folder.measured_module, *ports):
+    for name in (
+        folder.name,
+        folder.top,
+        folder.asynchronous_top or folder.top,
+        folder.measured_module,
+        *ports,
+    ):
         if not _IDENTIFIER.fullmatch(name):
             raise BadInput(f"{excerpt(name)} is not the name of a module or a port")
     if (folder.core is not None) != has_wide_ports:
@@ -280,13 +306,16 @@ def _check_consistency(folder: Folder) -> None:
             )
         return
     fits = folder.m == largest if has_wide_ports else largest <= folder.m <= MAX_DEGREE
-    if not fits or any(ports.get(f"{p}_i") != folder.m for p in "kxy"):
+    coordinates = "x" if folder.curves[0].x_only else "xy"
+    if not fits or any(ports.get(f"{p}_i") != folder.m for p in f"k{coordinates}"):
         raise BadInput(f"`m` and the operand ports must be as wide as the largest field, {largest}")
-    if [ports.get(name) for name in ("x_o", "y_o", "status_o")] != [folder.m, folder.m, 3]:
+    if ports.get("status_o") != 3 or any(ports.get(f"{p}_o") != folder.m for p in coordinates):
         raise BadInput("`ports` lacks a result port, or gives it a wrong width")
     if any(list(on.latencies) != folder.operations for on in folder.curves):
         raise BadInput("every one of `curves` must have the same `operations`")
-    needed = {port for operation in folder.operations for port in operation.inputs}
+    if folder.interface.holds_inputs != (TEST_ENABLE.name in ports):
+        raise BadInput(f"`ports` must have {TEST_ENABLE.name} if, and only if, it `holds_inputs`")
+    needed = {port for each in folder.operations for port in folder.curves[0].meaning(each).inputs}
     if not needed <= ports.keys() or (len(folder.operations) > 1 and "op_i" not in ports):
         raise BadInput("`ports` lacks one that the `operations` need")
     if folder.bus not in (None, *BUSES):

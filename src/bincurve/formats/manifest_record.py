@@ -68,6 +68,8 @@ class Manifest(Struct):
     streams: StreamsEntry | None = None
     operations: dict[str, OperationEntry] = {}
     key_slots: Annotated[int, Meta(ge=0, le=MOST_SLOTS)] = 0
+    holds_inputs: bool = False
+    synchronous_top: str | None = None  # inside `top`, if that has an asynchronous reset
     # `read` fills these in where a release did not write them.
     units: list[tuple[str, str]] = []
     register_revision: int = 0

@@ -9,7 +9,7 @@ from bincurve.formats import key_file, text
 from bincurve.formats.key_file import KeyFile
 from bincurve.formats.sec1 import decode_point
 from bincurve.interface.answers import Operands
-from bincurve.interface.operations import Kind, Operation
+from bincurve.interface.operations import MULTIPLY_X, Kind, Operation
 
 Argument = str | KeyFile
 
@@ -78,6 +78,13 @@ def for_operation(
                 raise BadInput("the compressed point's first byte contradicts bit 0 of the scalar")
             return bit, (int(digits[2:], 16), 0), other
     takes_x_alone = "y_i" not in operation.inputs and digits is not None
+    if (
+        takes_x_alone
+        and operation is MULTIPLY_X
+        and digits
+        and len(digits) > 2 * ((curve.m + 7) // 8)
+    ):
+        takes_x_alone = False  # it is as long as a compressed point
     if takes_x_alone and (x := text.parse_hex(typed, "x")).bit_length() <= curve.m + 8:
         return number, (x, 0), other
     if operation.inputs.get("x_i") is Kind.INTEGER and typed.count(",") != 1:

@@ -29,6 +29,8 @@ def _is_left_out(parent: str, child: str, top: Instance) -> bool:
     match child:
         case "difference" | "shadow_copy":
             return not given.get("CHECKED", True)
+        case "clock_gate":
+            return not given.get("GATED")
         case "stream_integers":
             return not given.get("INTEGERS")
         case "stream_comb":

@@ -75,6 +75,21 @@ def multiply_cases(domain: Domain, random: Random) -> Cases:
     yield "a valid request after an invalid one", Operands(random.getrandbits(m), base)
 
 
+def multiply_x(domain: Domain, given: Operands) -> Answer:
+    """y is ignored, and given as zero."""
+    point = domain.group.lift(given.point[0])
+    status, product = multiply(domain, Operands(given.k, point)) if point else Answer(INVALID)
+    return Answer(status, product and (product[0], 0))
+
+
+def multiply_x_cases(domain: Domain, random: Random) -> Cases:
+    first, _, *others = multiply_cases(domain, random)
+    yield first
+    if (on_twist := x_with_no_point(domain)) is not None:
+        yield from ((f"x on the twist, k = {k}", Operands(k, (on_twist, 0))) for k in (1, 0))
+    yield from others
+
+
 def base(domain: Domain, given: Operands) -> Answer:
     return multiply(domain, Operands(given.k, domain.base))
 

@@ -62,6 +62,14 @@ class FaultCheck(Enum):
         "each share of a key and of the hash's state has its parity, and a slot's uses and curve "
         "equal a second copy. If not, every slot is emptied",
     )
+    KEY_COPY = (
+        "backends/accumulator/self_checks.py",
+        "the copy of k from which the rounds took their bits still equals `k_i` after them",
+    )
+    RESULT_SUM = (
+        "backends/accumulator/self_checks.py",
+        "just before the result is offered, x + y is what it was before the other checks read them",
+    )
     ANSWER_PARITY = ("rtl/stream/stream_sender.sv", "each word of a waiting answer has its parity")
 
     def __init__(self, module: str, condition: str) -> None:

@@ -10,7 +10,7 @@ from bincurve.interface.buses import BUSES
 from bincurve.interface.keys import SECRET_PORT
 from bincurve.interface.operations import Operation
 from bincurve.interface.packets import STREAM_PORTS
-from bincurve.interface.ports import Signal
+from bincurve.interface.ports import TEST_ENABLE, Signal
 
 
 class PortKind(Enum):
@@ -32,6 +32,7 @@ class HostInterface:
     # For streams: the jobs that can be under way, and under full load the cycles between answers.
     threads: int = 0
     intervals: Mapping[Operation, int] = field(default_factory=dict)
+    holds_inputs: bool = False  # the caller does, until the result comes; it has test_enable_i too
     key_slots: int = 0
     key_jobs: tuple[Operation, ...] = ()  # these are not among the `commands`
 
@@ -59,7 +60,13 @@ class HostInterface:
     def top_ports(self, bus: str | None) -> list[Signal]:
         """Of a core with streams or a bus."""
         ports = BUSES[bus].top_ports if bus else list(STREAM_PORTS)
-        return [*ports, SECRET_PORT] if self.key_slots else ports
+        return [*ports, *self.further_inputs]
+
+    @property
+    def further_inputs(self) -> list[Signal]:
+        """Of such a top, beside its bus or its streams."""
+        wanted = {SECRET_PORT: self.key_slots > 0, TEST_ENABLE: self.holds_inputs}
+        return [port for port in wanted if wanted[port]]
 
     def field_register(self, m: int) -> int:
         return self.key_slots << 24 | self.built_in_curves << 16 | m

@@ -5,7 +5,7 @@ driver's constants all follow from it.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from random import Random
 from typing import NoReturn
@@ -177,6 +177,16 @@ _RECORDS = (
         answer=signatures.dstu_verify,
         edge_cases=signatures.dstu_cases,
     ),
+)
+
+# What `multiply` is on a core with `x-only`.
+MULTIPLY_X = replace(
+    MULTIPLY,
+    summary="the x of kP; status 2 if no point of the curve has this x",
+    inputs={"k_i": Kind.INTEGER, "x_i": Kind.COORDINATE},
+    algorithm="x_only.multiply_x",
+    answer=answers.multiply_x,
+    edge_cases=answers.multiply_x_cases,
 )
 
 OPERATIONS = {operation.name: operation for operation in _RECORDS}

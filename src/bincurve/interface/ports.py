@@ -28,3 +28,6 @@ class Signal:
     direction: str
     name: str
     width: int
+
+
+TEST_ENABLE = Signal("input", "test_enable_i", 1)

@@ -1,20 +1,24 @@
-"""Maps a core to a Liberty library, and times it with OpenSTA. No wires: nothing is placed."""
+"""Maps a core to a Liberty library, and measures it there. No wires: nothing is placed."""
 
+import json
 import re
-from array import array
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from bincurve.errors import BadInput, CheckFailed
 from bincurve.formats import text
 from bincurve.formats.manifest import Folder
+from bincurve.measure import sta
+from bincurve.simulation import switching
+from bincurve.simulation.gate_level import Activity, GateLevel
 from bincurve.simulation.requests import Request
-from bincurve.simulation.switching import Switching
 from bincurve.tools import cache, process, progress, yosys
 
 MAX_LIBERTY_BYTES = 512 * text.MEBIBYTE
+CLOCK_GATE_GE = 6  # many libraries have no such cell
+FEWEST_RAM_WORDS = 64  # a smaller one is built of flip-flops
 
-_PERIOD_NS = 1000
 _UNIT = b"module unit (input a, b, output y); assign y = ~(a & b); endmodule\n"
 _UNIT += b"module driver (input a, output y); assign y = ~a; endmodule\n"
 _MAP_UNIT = [
@@ -25,60 +29,34 @@ _MAP_UNIT = [
     "delete unit",
     "write_verilog -noattr driver.v",
 ]
-# A cell that takes 1 pJ to rise, and 1 pJ to fall.
-_GAUGE = b"""
-library (gauge) {
-  delay_model : table_lookup; time_unit : "1ns"; voltage_unit : "1V"; current_unit : "1uA";
-  leakage_power_unit : "1nW"; capacitive_load_unit (1, pf); nom_voltage : 1;
-  operating_conditions (usual) { voltage : 1; process : 1; temperature : 25; }
-  default_operating_conditions : usual;
-  input_threshold_pct_rise : 50; input_threshold_pct_fall : 50;
-  output_threshold_pct_rise : 50; output_threshold_pct_fall : 50;
-  slew_lower_threshold_pct_rise : 20; slew_lower_threshold_pct_fall : 20;
-  slew_upper_threshold_pct_rise : 80; slew_upper_threshold_pct_fall : 80;
-  power_lut_template (by_load) { variable_1 : total_output_net_capacitance; index_1 ("0, 1"); }
-  cell (GAUGE) {
-    pin (A) { direction : input; capacitance : 0; }
-    pin (Y) {
-      direction : output; function : "A";
-      timing () {
-        related_pin : "A"; timing_sense : positive_unate;
-        cell_rise (scalar) { values ("1"); }
-        cell_fall (scalar) { values ("1"); }
-        rise_transition (scalar) { values ("1"); }
-        fall_transition (scalar) { values ("1"); }
-      }
-      internal_power () {
-        related_pin : "A";
-        rise_power (by_load) { values ("1, 1"); }
-        fall_power (by_load) { values ("1, 1"); }
-      }
-    }
-  }
-}
-"""
-_GAUGED = b"""
-module gauged (clk_i, a, y); input clk_i, a; output y; GAUGE gauge (.A(a), .Y(y)); endmodule
-"""
-_GAUGE_NJ = 0.001  # with one transition in a cycle
 _MAP = "+strash;&get,-n;&nf;&put;buffer,-p;upsize;dnsize"
+_RAMS = f"t:$mem_v2 r:WR_PORTS>0 %i r:SIZE>={FEWEST_RAM_WORDS} %i"
+_CLOCK_GATE = "*_clock_gate"
+_ACTIVITY = "each net's own, from a simulation of the netlist; no glitches and no wire load"
 
 
 def _cells(netlist: Path) -> list[str]:
     return re.findall(r"^  (\w+) \S+ +\($", netlist.read_text(), re.MULTILINE)
 
 
-def synthesis(rtl: cache.Files, core: str) -> list[str]:
-    """The Yosys script that makes netlist.v, from cells.lib and the constraints in drive.txt."""
+def synthesis(rtl: cache.Files, top: str) -> list[str]:
+    """The Yosys script that makes netlist.v, from cells.lib and the constraints in drive.txt.
+
+    Clock gates stay instances of their module, and RAMs stay arrays.
+    """
     return [
         yosys.read(rtl),
-        f"hierarchy -top {core}",
+        f"hierarchy -top {top}",
+        f"blackbox {_CLOCK_GATE}",
         # Shadow registers stay apart, or they would be merged with those that they check.
         "setattr -mod -unset keep_hierarchy A:dont_touch %n",
         # Mapped once each, which the largest cores need.
         "setattr -mod -set keep_hierarchy 1 *_tile* *_mul_parallel* *_mul_interleaved*",
-        f"synth -flatten -noabc -top {core}",
-        "setundef -zero",
+        f"synth -flatten -nordff -top {top} -run :fine",
+        "opt -fast -full",
+        f"memory_map {_RAMS} %n",
+        "memory_narrow",
+        *("opt -full", "techmap", "opt -fast", "setundef -zero"),
         "dfflibmap -liberty cells.lib",
         f"abc -liberty cells.lib -constr drive.txt -script {_MAP}",
         *yosys.FLATTEN_ALL,
@@ -89,115 +67,141 @@ def synthesis(rtl: cache.Files, core: str) -> list[str]:
     ]
 
 
-def _find(pattern: str, report: str, what: str) -> re.Match[str]:
-    if match := re.search(pattern, report, re.MULTILINE):
-        return match
-    raise CheckFailed(f"the tools reported no {what}:\n{process.gist(report)}")
+def _views(top: str) -> list[str]:
+    """Of that netlist: as cells, for OpenSTA without gates and RAMs, and as plain gates."""
+    return [
+        f"rename -hide {top}/c:*",
+        f"rename -enumerate -pattern cell% {top}/c:*",
+        "read_liberty -overwrite -ignore_miss_func cells.lib",
+        f"hierarchy -top {top}",
+        "write_json cells.json",
+        "design -save mapped",
+        f"expose -evert -sep _ {top}/t:{_CLOCK_GATE} {top}/t:$mem_v2",
+        f"delete -output {top}/w:cell*_clk_i {top}/w:cell*_CLK",
+        "opt_clean -purge",
+        f"select {top}",
+        "write_verilog -selected -noattr -noexpr -simple-lhs logic.v",
+        "select -clear",
+        "design -load mapped",
+        "flatten",
+        "write_json gates.json",
+    ]
 
 
-class Analysis(NamedTuple):
-    period_ns: float
-    internal_nj: float  # in a cycle, as OpenSTA counts it
-    switching_nj: float
-    leakage_w: float
+def _area(report: Path) -> float:
+    if found := re.search(r"Chip area for .*: +([\d.]+)", report.read_text()):
+        return float(found[1])
+    raise CheckFailed(f"the tools reported no area:\n{process.gist(report.read_text())}")
 
 
-def _analyse(
-    work: Path, library: str, netlist: str, top: str, activity: float, timeout: float
-) -> Analysis:
-    """Paths from inputs and to outputs get the whole period."""
-    (work / "timing.tcl").write_text(f"""
-        read_liberty {library}
-        set_cmd_units -time ns
-        read_verilog {netlist}
-        link_design {top}
-        create_clock -name clock -period {_PERIOD_NS} [get_ports clk_i]
-        foreach port [all_inputs] {{
-          if {{[get_full_name $port] != "clk_i"}} {{ set_input_delay -clock clock 0 $port }}
-        }}
-        foreach port [all_outputs] {{ set_output_delay -clock clock 0 $port }}
-        report_checks -path_delay max -digits 3
-        set_power_activity -global -activity {activity}
-        report_power -digits 6
-        exit
-    """)
-    report = process.run([_sta(), "-no_splash", "-no_init", "timing.tcl"], "OpenSTA", work, timeout)
-    slack = re.search(r"(-?[\d.]+) +slack", report)
-    powers = _find(r"^Total +(\S+) +(\S+) +(\S+)", report, "power").groups()
-    internal, switching, leakage = map(float, powers)
-    period = _PERIOD_NS - float(slack[1]) if slack else 0
-    return Analysis(period, internal * _PERIOD_NS, switching * _PERIOD_NS, leakage)
-
-
-def period_and_energy(work: Path, top: str, activity: float, timeout: float) -> tuple[float, float]:
-    """In ns, and in nJ a cycle, of netlist.v in cells.lib.
-
-    OpenSTA 2.0.17 charges each transition with a cell's energy both to rise and to fall. A cell of
-    known energy shows whether this OpenSTA does.
-    """
-    (work / "gauge.lib").write_bytes(_GAUGE)
-    (work / "gauged.v").write_bytes(_GAUGED)
-    overcharge = (
-        _analyse(work, "gauge.lib", "gauged.v", "gauged", 1, timeout).internal_nj / _GAUGE_NJ
-    )
-    found = _analyse(work, "cells.lib", "netlist.v", top, activity, timeout)
-    if not (found.period_ns and overcharge):
-        raise CheckFailed("OpenSTA found no timed path, or no power")
-    dynamic = found.internal_nj / overcharge + found.switching_nj
-    return found.period_ns, dynamic + found.leakage_w * found.period_ns
-
-
-def _sta() -> str:
-    return process.find("sta", "install OpenSTA, as with `apt install opensta`")
-
-
-def simulated_activity(folder: Folder) -> float:
-    """Transitions of a register's bit in a cycle, on average over one multiplication."""
-    switching, on = Switching(folder), folder.curves[-1]
-    with switching.recording() as record:
-        counts = array("H", record(Request(on, (2 << on.curve.m) // 3, on.domain.base)))
-    return sum(counts) * len(switching.registers) / len(counts) / switching.bits
-
-
-def measure(folder: Folder, liberty: Path, timeout: float) -> dict[str, Any]:
+def _library(liberty: Path) -> bytes:
     library = text.decode(text.read_bytes(liberty, MAX_LIBERTY_BYTES))
     if not re.search(r"\blibrary\s*\(", library) or not re.search(r"\bcell\s*\(", library):
         raise BadInput(f"{liberty} is not a Liberty file: it has no library with cells")
-    tools = f"{yosys.version()}, OpenSTA {process.run([_sta(), '-version'], 'OpenSTA').strip()}"
-    rtl = folder.rtl()
-    script = synthesis(rtl, folder.top)
-    inputs = rtl | {"cells.lib": library.encode(), "unit.v": _UNIT, "gauge.lib": _GAUGE}
+    return library.encode()
+
+
+class Mapped:
+    """A folder's top, in a library's cells. `path` holds netlist.v."""
+
+    def __init__(self, folder: Folder, liberty: Path, timeout: float) -> None:
+        self._folder, self.top = folder, folder.shipped(folder.top)[0]
+        rtl, deadline = folder.rtl(), process.Deadline(timeout)
+        script = [*synthesis(rtl, self.top), *_views(self.top)]
+
+        def make(work: Path, result: Path) -> None:
+            progress.report("mapping to the library")
+            yosys.run(_MAP_UNIT, "reading the library", work, deadline.left())
+            if _area(work / "unit.txt") == 0:
+                raise BadInput(f"{liberty} gives its NAND gate no area")
+            # ABC buffers a flip-flop's fan-out only if it is told of a driver as weak as one.
+            driver = _cells(work / "driver.v")[0]
+            (work / "drive.txt").write_text(f"set_driving_cell {driver}\nset_load 0.01\n")
+            (result / "log").write_text(yosys.run(script, "synthesis", work, deadline.left()))
+            for name in (
+                "unit.txt",
+                "area.txt",
+                "netlist.v",
+                "logic.v",
+                "cells.json",
+                "gates.json",
+            ):
+                (work / name).rename(result / name)
+
+        self.inputs = rtl | {"cells.lib": _library(liberty), "unit.v": _UNIT}
+        self.key = "\n".join([yosys.version(), *script])
+        self.path = cache.entry("netlists", self.key, self.inputs, make)
+        modules = json.loads((self.path / "cells.json").read_text())["modules"]
+        self.cells: Mapping[str, Any] = modules[self.top]["cells"]
+
+    def gate_level(self) -> GateLevel:
+        output_pins = {
+            name: [pin for pin, way in cell.get("port_directions", {}).items() if way == "output"]
+            for name, cell in self.cells.items()
+        }
+        return GateLevel(self._folder, self.path / "gates.json", output_pins)
+
+    @property
+    def flip_flops(self) -> list[str]:
+        log = (self.path / "log").read_text()
+        kinds = set(re.findall(r"mapped \d+ \S+ cells to \\?(\S+) cells", log))
+        return [name for name, cell in self.cells.items() if cell["type"] in kinds]
+
+    @property
+    def clock_gates(self) -> int:
+        return sum(cell["type"].endswith("_clock_gate") for cell in self.cells.values())
+
+    @property
+    def ram_bits(self) -> int:
+        rams = (cell["parameters"] for cell in self.cells.values() if cell["type"] == "$mem_v2")
+        return sum(int(ram["SIZE"], 2) * int(ram["WIDTH"], 2) for ram in rams)
+
+
+def _simulated_activity(folder: Folder, mapped: Mapped) -> Activity:
+    progress.report("simulating the netlist")
+    netlist, on = mapped.gate_level(), folder.curves[-1]
+    scalar = (2 << on.curve.m) // 3
+    request = Request(on, scalar, on.domain.base, {"entropy_i": scalar ^ on.domain.base[1]})
+    with netlist.running(switching.bench_for_top(folder)) as running:
+        return netlist.activity(switching.recorded_on_top(folder, *running, request))
+
+
+def energy_per_cycle(analysis: sta.Analysis, activity: Activity) -> float:
+    """In nJ. A cell pays for the pulses of its own clock, and for the changes of its own output."""
+    dynamic = sum(
+        cell.idle * activity.clock_pulses.get(name, 1) + cell.change * activity.changes[name]
+        for name, cell in analysis.cells.items()
+    )
+    return dynamic + analysis.leakage_w * analysis.period_ns
+
+
+def measure(folder: Folder, liberty: Path, timeout: float) -> dict[str, Any]:
+    sta_version = process.run([sta.program(), "-version"], "OpenSTA").strip()
+    deadline = process.Deadline(timeout)
+    mapped = Mapped(folder, liberty, timeout)
 
     def make(work: Path) -> dict[str, Any]:
-        deadline = process.Deadline(timeout)
-        progress.report("mapping to the library")
-        yosys.run(_MAP_UNIT, "reading the library", work, deadline.left())
-        # ABC buffers a flip-flop's fan-out only if it is told of a driver as weak as one.
-        (work / "drive.txt").write_text(
-            f"set_driving_cell {_cells(work / 'driver.v')[0]}\nset_load 0.01\n"
-        )
-        log = yosys.run(script, "synthesis", work, deadline.left())
-        unit, area = (
-            float(_find(r"Chip area for .*: +([\d.]+)", (work / name).read_text(), "area")[1])
-            for name in ("unit.txt", "area.txt")
-        )
-        if unit == 0:
-            raise BadInput(f"{liberty} gives its NAND gate no area")
-        activity = simulated_activity(folder)
+        activity = _simulated_activity(folder, mapped)
         progress.report("timing the netlist")
-        period, energy = period_and_energy(work, folder.top, activity, deadline.left())
-        flip_flop_kinds = set(re.findall(r"mapped \d+ \S+ cells to \\?(\S+) cells", log))
-        cells = _cells(work / "netlist.v")
+        (work / "logic.v").write_bytes((mapped.path / "logic.v").read_bytes())
+        analysis = sta.analyse(work, "logic.v", mapped.top, deadline.left())
+        # A clock gate's latch is charged as a flip-flop whose clock never stops.
+        latch = min((analysis.cells[name].idle for name in mapped.flip_flops), default=0)
+        unit = _area(mapped.path / "unit.txt")
+        area = _area(mapped.path / "area.txt") + CLOCK_GATE_GE * unit * mapped.clock_gates
         return {
             "luts": None,
-            "ffs": sum(cell in flip_flop_kinds for cell in cells),
+            "ffs": len(mapped.flip_flops),
+            "clock_gates": mapped.clock_gates,
+            "ram_bits": mapped.ram_bits,
             "gate_equivalents": round(area / unit),
             "area": round(area, 1),
-            "critical_path_ns": round(period, 3),
-            "fmax_mhz": round(1000 / period, 2),
-            "energy_per_cycle_nj": energy,
-            "activity": f"every net makes {activity:.3f} transitions a cycle; no wire load",
-            "tool": tools,
+            "critical_path_ns": round(analysis.period_ns, 3),
+            "fmax_mhz": round(1000 / analysis.period_ns, 2),
+            "energy_per_cycle_nj": energy_per_cycle(analysis, activity)
+            + latch * mapped.clock_gates,
+            "activity": _ACTIVITY + ("; the RAMs are left out" if mapped.ram_bits else ""),
+            "tool": f"{yosys.version()}, OpenSTA {sta_version}",
         }
 
-    return cache.figures("asic", "\n".join([tools, *script]), inputs, make)
+    return cache.figures("asic", f"{sta_version}\n{mapped.key}", mapped.inputs, make)

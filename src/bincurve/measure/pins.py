@@ -5,7 +5,7 @@ from collections.abc import Mapping
 TOP = "pins"
 CORE_INSTANCE = "u_core"
 
-_DIRECT = ("clk_i", "rst_i", "in_valid_i", "in_ready_o", "out_valid_o", "out_ready_i")
+_DIRECT = ("clk_i", "rst_i", "rst_ni", "in_valid_i", "in_ready_o", "out_valid_o", "out_ready_i")
 PINS = (*_DIRECT, "shift_i", "serial_i", "serial_o")
 
 
@@ -18,7 +18,8 @@ def source(module: str, inputs: Mapping[str, int], outputs: Mapping[str, int]) -
     in_width, out_width = (sum(map(wide.__getitem__, names)) for names in (shifted_in, shifted_out))
     own_pins = [pin for pin in PINS if pin in ports or pin not in _DIRECT]
     declared = ",\n".join(
-        f"    {'input  wire ' if p.endswith('_i') else 'output logic'} {p}" for p in own_pins
+        f"    {'input  wire ' if p.endswith(('_i', '_ni')) else 'output logic'} {p}"
+        for p in own_pins
     )
     wires = "".join(f"  logic [{width - 1}:0] {name};\n" for name, width in wide.items())
     return f"""\

@@ -83,6 +83,11 @@ def simulated_cycles(folder: Folder) -> dict[Operation, int]:
     return latencies
 
 
+def area_of(figures: Mapping[str, Any]) -> int:
+    """To rank designs by. A bit of a RAM macro, with its periphery, counts as a gate equivalent."""
+    return int(figures["luts"] or figures["gate_equivalents"] + figures.get("ram_bits", 0))
+
+
 def report(folder: Folder, target: Target, *, by_unit: bool = False) -> dict[str, Any]:
     if target.liberty:
         figures = asic.measure(folder, target.liberty, target.timeout)
@@ -110,8 +115,7 @@ def report(folder: Folder, target: Target, *, by_unit: bool = False) -> dict[str
     if megahertz := figures.get("fmax_mhz"):
         figures["microseconds"] = round(cycles / megahertz, 3)
         figures["results_per_second"] = round(1e6 * megahertz / intervals[MULTIPLY])
-        area = figures["luts"] or figures["gate_equivalents"]
-        figures["area_time"] = round(area * round(intervals[MULTIPLY] / megahertz, 3))
+        figures["area_time"] = round(area_of(figures) * round(intervals[MULTIPLY] / megahertz, 3))
     if "energy_per_cycle_nj" in figures:
         figures["energy_nj"] = round(intervals[MULTIPLY] * figures.pop("energy_per_cycle_nj"), 1)
     return {"target": target.name, "cycles": cycles, **figures}

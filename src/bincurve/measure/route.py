@@ -14,7 +14,7 @@ from bincurve.errors import BadInput, CheckFailed, DoesNotFit, OutOfTime, ToolMi
 from bincurve.formats.manifest import Folder
 from bincurve.measure import pins
 from bincurve.measure.netlist import Bit, Cell, Netlist
-from bincurve.tools import cache, ecp5_rams, process, progress, yosys
+from bincurve.tools import cache, ecp5_rams, gated_clocks, process, progress, yosys
 
 
 @dataclass(frozen=True)
@@ -206,9 +206,11 @@ def measure(
     moves_registers = family is ECP5 and folder.interface.has_streams and not plain_rams
     more_inputs = {ecp5_rams.WIRE_FILE: ecp5_rams.WIRE.encode()} if moves_registers else {}
 
+    rtl = gated_clocks.as_enables(folder.rtl())
+
     def on_pins(module: str) -> Route:
-        harness = pins.source(module, *folder.ports_of(module)).encode()
-        return Route(family, device, seed, folder.rtl() | {"pins.sv": harness} | more_inputs)
+        harness = pins.source(*folder.shipped(module)).encode()
+        return Route(family, device, seed, rtl | {"pins.sv": harness} | more_inputs)
 
     top = on_pins(folder.top)
     figures = cache.figures(family.name, top.key, top.inputs, partial(top.run, timeout=timeout))

@@ -8,7 +8,7 @@ from typing import Any
 
 from bincurve.formats.manifest import Folder
 from bincurve.measure.netlist import Bit, Cell, Netlist
-from bincurve.tools import cache, progress, yosys
+from bincurve.tools import cache, gated_clocks, progress, yosys
 
 _LUTS_IN = {f"LUT{inputs}": 1 for inputs in range(1, 7)} | {
     "INV": 1,
@@ -71,7 +71,7 @@ def _synthesis(rtl: cache.Files, top: str, *before: str) -> list[str]:
 
 
 def measure(folder: Folder, top: str, timeout: float) -> dict[str, Any]:
-    rtl = folder.rtl()
+    rtl, top = gated_clocks.as_enables(folder.rtl()), folder.shipped(top)[0]
     script = _synthesis(rtl, top)
 
     def make(work: Path) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def measure(folder: Folder, top: str, timeout: float) -> dict[str, Any]:
 
 def luts_by_unit(folder: Folder, timeout: float) -> dict[str, int]:
     """From a second synthesis that keeps the units apart, so the sum is a little different."""
-    rtl, top = folder.rtl(), folder.measured_module
+    rtl, top = gated_clocks.as_enables(folder.rtl()), folder.measured_module
     units = " ".join(f"c:u_{instance}" for instance in _UNITS)
     keep = [f"hierarchy -top {top}", f"setattr -set keep_hierarchy 1 {units}"]
     script = _synthesis(rtl, top, *keep)

@@ -89,6 +89,11 @@ class _UnitProof:
         unit = self.unit
         if unit.is_serial:
             yield from self._serial()
+        elif unit.kind == "mul_step":
+            problems = (
+                self._compare(self._after(given, 0, "p_o"), p) for given, p in self._steps()
+            )
+            yield _RIGHT, next(filter(None, problems), None)
         elif unit.kind.startswith("mul_"):
             shown = self._after({"a_i": self.a, "b_i": self.b}, unit.latency(self.m), "p_o")
             yield _RIGHT, self._compare(shown, list(_product_forms(self.field)))
@@ -106,6 +111,23 @@ class _UnitProof:
         for _ in range(latency):
             outputs, state = self.forms.cycle(state, selector)
         return outputs.get(port, [])
+
+    def _steps(self) -> Iterator[tuple[Inputs, list[Form]]]:
+        """Each use of the accumulator's unit, and its result. The digit is a's low bits."""
+        field, m, width = self.field, self.m, self.unit.parameters.get("DIGIT", 1)
+        shift = field.mul(1 << width - 1, 2)
+        images: dict[str, list[int]] = {
+            "": [0] * m,
+            "keeps_i": [1 << i for i in range(m)],
+            "shifts_i": [field.mul(1 << i, shift) for i in range(m)],
+            "squares_i": [field.mul(1 << i, 1 << i) for i in range(m)],
+        }
+        products = [form[3] % (1 << width * m) for form in _product_forms(field) if form]
+        for chosen, linear in images.items():
+            given: Inputs = {port: [ONE if port == chosen else ZERO] for port in images}
+            given |= {"a_i": self.a, "digit_i": self.a[:width], "b_i": self.b}
+            rows = zip(transpose(linear, m), products, strict=True)
+            yield given, [(0, in_a, 0, in_both) for in_a, in_both in rows]
 
     def _serial(self) -> Iterator[tuple[str, str | None]]:
         use = SerialUse(self.unit, self.m, {"field_i": self.selector})

@@ -17,7 +17,7 @@ from bincurve.interface.ports import ACCEPT_WITHIN, IDLE_WITHIN
 from bincurve.proofs.design import Unit
 from bincurve.proofs.ternary import ANY_STATE, Run, Ternary, bits
 
-DRIVEN = ("rst_i", "in_valid_i", "out_ready_i", "curve_i", "op_i")
+DRIVEN = ("rst_i", "in_valid_i", "out_ready_i", "curve_i", "op_i", "test_enable_i")
 HANDSHAKE = ("in_ready_o", "out_valid_o")
 MULTIPLIER_CONTROLS = ("start_i", "wipe_i", "rst_i", "field_i")
 
@@ -36,6 +36,9 @@ class Phase(Enum):
     OFFERED = auto()
     BUSY = auto()
     HOLDING = auto()
+
+
+_ANSWERS_TO_A_RESULT = (("0", "stall", Phase.HOLDING), ("1", "take", Phase.RESTING))
 
 
 class Asked(NamedTuple):
@@ -76,7 +79,7 @@ class Search:
         self.work: dict[Asked, int] = {}
 
     def explore(self) -> None:
-        reset = self._circuit.run(ANY_STATE, {"rst_i": "1"}, 1, {})
+        reset = self._circuit.run(ANY_STATE, {"rst_i": "1", "test_enable_i": "0"}, 1, {})
         first = Situation(reset.state, Phase.RESTING)
         self._came_from[first] = None, "reset"
         pending = deque([first])
@@ -110,6 +113,8 @@ class Search:
         match now.phase:
             case Phase.RESTING:
                 return self._resting(now)
+            case Phase.OFFERED if self._folder.interface.holds_inputs:
+                return self._offered_until_the_result(now)
             case Phase.OFFERED:
                 return self._offered(now)
             case Phase.BUSY:
@@ -153,6 +158,23 @@ class Search:
             self._expect_constant(self.waits, now.asked, after.elapsed, "is taken")
         yield "", replace(after, phase=Phase.BUSY, elapsed=0, early_by=0)
 
+    def _offered_until_the_result(self, now: Situation) -> Iterator[tuple[str, Situation]]:
+        offer, limit = {"in_valid_i": "1"}, (self._folder.longest or 0) + IDLE_WITHIN + 1
+        run, _ = self._run(now, offer, limit)
+        seen = [run.watched[port] for port in HANDSHAKE]
+        if "X" in seen:
+            where = f"{run.cycles} cycles into a request"
+            raise Violation(Rule.CONSTANT_TIME, f"an input reaches the handshake {where}")
+        if seen != ["1", "1"]:
+            raise Violation(Rule.ENDS, "in_ready_o and out_valid_o do not rise together, in time")
+        if now.early_by == 0:
+            self.waits[now.asked] = 0
+            self._expect_constant(self.work, now.asked, run.cycles - 1, "ends")
+        before = self._run(now, offer, run.cycles - 1)[1]
+        for ready, event, phase in _ANSWERS_TO_A_RESULT:
+            after = self._run(before, offer | {"out_ready_i": ready})[1]
+            yield f"result, {event}", replace(after, phase=phase, elapsed=0, early_by=0)
+
     def _busy(self, now: Situation) -> Iterator[tuple[str, Situation]]:
         longest = self._folder.longest or default_max_cycles(self._folder.m)
         if now.elapsed > longest:
@@ -175,7 +197,7 @@ class Search:
         yield "result", replace(before, phase=Phase.HOLDING, elapsed=0)
 
     def _holding(self, now: Situation) -> Iterator[tuple[str, Situation]]:
-        for ready, event, phase in (("0", "stall", Phase.HOLDING), ("1", "take", Phase.RESTING)):
+        for ready, event, phase in _ANSWERS_TO_A_RESULT:
             run, after = self._run(now, {"out_ready_i": ready})
             if [run.watched[port] for port in HANDSHAKE] != ["0", "1"]:
                 raise Violation(Rule.ENDS, "the handshake may change while a result waits")
@@ -198,7 +220,10 @@ class Search:
         on = curves[now.asked.curve if now.asked.curve < len(curves) else 0]
         field = bits(1 << on.index, len(curves))
         run = self._circuit.run(
-            now.state, {"rst_i": "0", **inputs}, limit, {"multiplier.field_i": field}
+            now.state,
+            {"rst_i": "0", "test_enable_i": "0", **inputs},
+            limit,
+            {"multiplier.field_i": field},
         )
         since_start = self._follow_multiplier(now, run, on.curve.m, field)
         return run, replace(

@@ -1,7 +1,17 @@
 """Runs every proof on a folder's RTL."""
 
 from bincurve.interface.host import PortKind
-from bincurve.proofs import arithmetic, design, engine, key_paths, safety, secrecy, streams, timing
+from bincurve.proofs import (
+    arithmetic,
+    asynchronous_reset,
+    design,
+    engine,
+    key_paths,
+    safety,
+    secrecy,
+    streams,
+    timing,
+)
 from bincurve.proofs.subject import FAILED, PROVED, Subject, Verdict
 
 _AS_DESCRIBED = "the RTL has the manifest's ports and arithmetic units"
@@ -18,6 +28,8 @@ def prove(subject: Subject) -> list[Verdict]:
         *arithmetic.verdicts(subject, found.units),
         *secrecy.verdicts(subject),
     ]
+    if subject.folder.asynchronous_top:
+        verdicts.append(asynchronous_reset.verdict(subject))
     if subject.folder.interface.key_slots:
         verdicts.append(key_paths.verdict(subject))
     if subject.folder.interface.kind is PortKind.SLOT:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bincurve.formats.manifest import Folder
+from bincurve.interface.ports import TEST_ENABLE
 from bincurve.proofs.subject import FAILED, PROVED, Subject, Verdict
 from bincurve.tools import progress, yosys
 
@@ -19,11 +20,13 @@ _PROPERTIES = {
 def _checker(folder: Folder, condition: str) -> str:
     ports = folder.ports
     data = [port for port in ("x_o", "y_o", "z_o") if port in ports]
-    inputs = "".join(f"input [{w - 1}:0] {p}, " for p, w in ports.items() if p.endswith("_i"))
+    driven = [port for port in ports if port.endswith("_i") and port != TEST_ENABLE.name]
+    inputs = "".join(f"input [{ports[port] - 1}:0] {port}, " for port in driven)
     wires = "".join(f"  wire [{w - 1}:0] {p};\n" for p, w in ports.items() if p.endswith("_o"))
     top_bit = 2 + sum(ports[port] for port in data)
     return f"""\
 module checker_top ({inputs}output holds);
+  wire {TEST_ENABLE.name} = 0;
 {wires}  {folder.core} core ({", ".join(f".{port}({port})" for port in ports)});
   wire [{top_bit}:0] shown = {{{", ".join(data)}, status_o}};
   reg [{top_bit}:0] was_shown;
@@ -43,10 +46,12 @@ endmodule
 def verdicts(subject: Subject) -> Iterator[Verdict]:
     folder = subject.folder
     progress.report("proving the handshake")
+    # A core that copies no input keeps its result in the machine, which must then stand still.
+    machine = "u_program" if folder.interface.holds_inputs else "u_*"
     script = [
         *subject.elaborate(folder.top),
         # All but the shell may do anything at any time, so the rules hold even under faults there.
-        f"cutpoint {folder.core}/c:u_* {folder.core}/c:u_shell %d",
+        f"cutpoint {folder.core}/c:{machine} {folder.core}/c:u_shell %d",
         # The checksum comes from outside too, and a broken one rightly withdraws an offered result.
         "delete *offered_status*/c:u_*_check",
         "setundef -undriven -zero *offered_status*",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bincurve.formats.manifest import Folder
-from bincurve.tools import cache, process, yosys
+from bincurve.tools import cache, gated_clocks, process, yosys
 
 PROVED, FAILED = "proved", "failed"
 # For what a core does not claim.
@@ -44,5 +44,6 @@ class Subject:
             for path in (work / name for name in keep if (work / name).exists()):
                 path.rename(result / path.name)
 
+        rtl = gated_clocks.as_enables(self.folder.rtl())
         key = "\n".join([yosys.version(), *script])
-        return cache.entry("proofs", key, {**self.folder.rtl(), **(extra or {})}, make)
+        return cache.entry("proofs", key, {**rtl, **(extra or {})}, make)

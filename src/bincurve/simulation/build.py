@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bincurve.errors import BadInput, ToolMissing, excerpt
 from bincurve.simulation.harness import Harness
-from bincurve.tools import cache, compiler, process, progress, yosys
+from bincurve.tools import cache, compiler, gated_clocks, process, progress, yosys
 
 _BUILD = "building the RTL"
 _INSTALL_VERILATOR = "install version 5 or later, as with `apt install verilator`"
@@ -47,7 +47,10 @@ def simulator(
     defines += [f"-DRESPONSE_WORDS={harness.response.words}"]
     if waves:
         defines.append("-DWAVES")
-    sources = {**rtl, "harness.sv": harness.source().encode()}
+    sources = {
+        **(rtl if verilator else gated_clocks.as_enables(rtl)),
+        "harness.sv": harness.source().encode(),
+    }
     bench_files = native_files(bench, "device.h", "model.h")
 
     def make(work: Path, result: Path) -> None:
@@ -70,6 +73,16 @@ def simulator(
     if waves:
         _create_private(waves)
     return [program, waves or "-", *harness.layout()]
+
+
+def netlist_simulator(harness: Harness, bench: str) -> Path:
+    """A bench around netlist_model.cpp, which reads its netlist when it starts."""
+    model = native_files("netlist_model.cpp", "model.h")
+    bench_files = native_files(bench, "device.h", "model.h")
+    flags = ["-O2", f"-DREQUEST_WORDS={harness.request.words}"]
+    flags.append(f"-DRESPONSE_WORDS={harness.response.words}")
+    flags.append(str(compiler.shared_build(bench_files, ["-O1", "-c"], "bench.o", _BUILD)))
+    return compiler.shared_build(model, flags, compiler.PROGRAM, _BUILD)
 
 
 def _create_private(waves: Path) -> None:

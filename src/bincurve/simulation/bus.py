@@ -77,7 +77,7 @@ def connected(
     folder: Folder, waves: Path | None = None, rtl: cache.Files | None = None
 ) -> Iterator[Bus]:
     """The top, just after one cycle of reset."""
-    harness = Harness(folder.top, *folder.ports_of(folder.top))
+    harness = Harness(*folder.shipped(folder.top))
     command = build.simulator(rtl or folder.rtl(), harness, "bus_bench.cpp", waves)
     with process.dialogue(command, "the simulation of the top") as bench:
         yield Bus(bench)

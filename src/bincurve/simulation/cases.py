@@ -35,7 +35,7 @@ def wrong_result(case: Case, reply: Reply) -> str | None:
         return f"expected the status {case.status}, got {result.status}"
     if case.point is None:
         return None
-    x, y = case.point
+    x, y = case.point[0], 0 if case.request.on.x_only else case.point[1]
     if (result.x, result.y) == (x, y) or (case.either_sign and (result.x, result.y) == (x, x ^ y)):
         return None
     return f"expected ({x:x}, {y:x}), got ({result.x:x}, {result.y:x})"
@@ -57,7 +57,9 @@ def judge(case: Case, reply: Reply, *, constant_time: bool) -> str | None:
 def case_of(title: str, on: CoreCurve, operation: Operation, given: Operands) -> Case:
     request = Request(on, given.k, given.point, operation=operation, point2=given.point2)
     named = title if operation == MULTIPLY else f"{operation.name}, {title}"
-    return Case(f"{on.curve.name}, {named}", request, *operation.answer(on.domain, given))
+    return Case(
+        f"{on.curve.name}, {named}", request, *on.meaning(operation).answer(on.domain, given)
+    )
 
 
 def by_reference(title: str, on: CoreCurve, k: int, point: Point) -> Case:
@@ -66,7 +68,7 @@ def by_reference(title: str, on: CoreCurve, k: int, point: Point) -> Case:
 
 def edge_cases(on: CoreCurve, random: Random) -> Iterator[Case]:
     for operation in on.latencies:
-        for title, given in operation.edge_cases(on.domain, random):
+        for title, given in on.meaning(operation).edge_cases(on.domain, random):
             yield case_of(title, on, operation, given)
 
 

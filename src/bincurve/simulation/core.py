@@ -24,7 +24,11 @@ def request_line(harness: Harness, request: Request, max_cycles: int | None = No
     """For core_bench.cpp."""
     limit = patience(request.on, max_cycles)
     timing = (request.gap, request.stall, request.reset_at, limit, int(request.eager))
-    return " ".join([*map(str, timing), harness.request.pack(request.inputs())])
+    words = [harness.request.pack(request.inputs())]
+    if change := request.change:
+        words.append(harness.request.pack(change.inputs))
+    moments = (change.first_cycle, change.last_cycle) if change else (0, 0)
+    return " ".join([*map(str, (*timing, *moments)), *words])
 
 
 class Simulation:
@@ -40,8 +44,7 @@ class Simulation:
         """A `program` is written through the program port before each run."""
         self._folder, self._waves, self._program = folder, waves, program
         self._max_cycles = max_cycles
-        module = folder.measured_module
-        self._harness = Harness(module, *folder.ports_of(module))
+        self._harness = Harness(*folder.shipped(folder.measured_module))
         self._rtl = folder.rtl()
 
     def multiply(
@@ -67,7 +70,7 @@ class Simulation:
         (reply,) = self._run([request])
         if reply.result is None:
             raise CheckFailed(f"the core failed: {reply.problem}")
-        return reply.result
+        return reply.result._replace(y=None) if on.x_only else reply.result
 
     def _run(self, requests: Sequence[Request]) -> Iterator[Reply]:
         match self._folder.interface.kind:
@@ -107,7 +110,7 @@ class Simulation:
     def _program_lines(self) -> Iterator[str]:
         for address, word in enumerate(self._program):
             inputs = {"program_address_i": address, "program_data_i": word}
-            yield f"0 0 0 0 0 {self._harness.request.pack(inputs)}"
+            yield f"0 0 0 0 0 0 0 {self._harness.request.pack(inputs)}"
 
     def _reply(self, request: Request, answer: str) -> Reply:
         kind, _, rest = answer.partition(" ")
@@ -118,7 +121,10 @@ class Simulation:
         if kind != "result":
             return Reply(problem=rest)
         cycles, wait, *words = rest.split()
-        if int(wait) > ACCEPT_WITHIN + max(0, IDLE_WITHIN - request.gap):
+        if self._folder.interface.holds_inputs:
+            if int(wait) <= int(cycles):
+                return Reply(problem="the request was taken before its result came")
+        elif int(wait) > ACCEPT_WITHIN + max(0, IDLE_WITHIN - request.gap):
             return Reply(problem=f"the request was taken only after {wait} cycles")
         return decode(request, self._harness.response.unpack(words), int(cycles))
 

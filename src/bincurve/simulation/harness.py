@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 
 from bincurve.interface.keys import SECRET_PORT, SIMULATED_SECRET
+from bincurve.interface.ports import TEST_ENABLE
 
 _FEWEST_WORDS = 3  # Verilator holds anything narrower in an integer, not an array
 
@@ -44,6 +45,8 @@ class Harness:
         self._tied = {"clk_i": "clock"}
         if SECRET_PORT.name in inputs:
             self._tied[SECRET_PORT.name] = f"{SECRET_PORT.width}'h{SIMULATED_SECRET:x}"
+        if TEST_ENABLE.name in inputs:
+            self._tied[TEST_ENABLE.name] = "1'b0"
         self.request = Vector({name: w for name, w in inputs.items() if name not in self._tied})
         self.response = Vector(outputs)
 

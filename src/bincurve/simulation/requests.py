@@ -12,12 +12,20 @@ from bincurve.interface.ports import FAULT, IDLE_WITHIN, OK, STATUSES
 
 
 class Result(NamedTuple):
-    """x and y are None unless the status is "ok"."""
+    """x and y are None unless the status is "ok". With `x-only`, y always is."""
 
     status: str
     x: int | None
     y: int | None
     cycles: int
+
+
+class Change(NamedTuple):
+    """Other values on the inputs, while a request is offered."""
+
+    first_cycle: int
+    last_cycle: int  # 0 if they stay
+    inputs: Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class Request:
     eager: bool = False  # the next request is offered while this one runs
     operation: Operation = MULTIPLY
     point2: Point = (0, 0)
+    change: Change | None = None
 
     @property
     def latency(self) -> int | None:
@@ -62,7 +71,7 @@ def patience(on: CoreCurve, max_cycles: int | None) -> int:
 
 def decode(request: Request, outputs: Mapping[str, int], cycles: int) -> Reply:
     """From the values of the result ports."""
-    on, code, x, y = request.on, outputs["status_o"], outputs["x_o"], outputs["y_o"]
+    on, code, x, y = request.on, outputs["status_o"], outputs["x_o"], outputs.get("y_o", 0)
     if request.operation.result is Kind.COORDINATE:
         x, y = on.from_ports(x), on.from_ports(y)
     if code == 0 and "z_o" in outputs:

@@ -173,8 +173,8 @@ def connected(
     more_inputs: dict[str, int] | None = None,
 ) -> Iterator[Streams]:
     """The top, once it is idle after a reset."""
-    inputs, outputs = folder.ports_of(folder.top)
-    harness = Harness(folder.top, inputs | (more_inputs or {}), outputs)
+    module, inputs, outputs = folder.shipped(folder.top)
+    harness = Harness(module, inputs | (more_inputs or {}), outputs)
     command = build.simulator(rtl or folder.rtl(), harness, "stream_bench.cpp", waves)
     with process.dialogue(command, "the simulation of the top") as bench:
         yield Streams(folder, bench)

@@ -22,7 +22,7 @@ from bincurve.simulation.key_ports import BusKeyPort, StreamKeyPort
 from bincurve.simulation.requests import Request, patience
 from bincurve.simulation.slot_model import KeyRequest
 from bincurve.simulation.streams import Streams, request_packet
-from bincurve.tools import cache, process, progress, yosys
+from bincurve.tools import cache, gated_clocks, process, progress, yosys
 
 # Of a larger RAM, only the registers at its ports are counted.
 MOST_RAM_WORDS = 64
@@ -38,7 +38,7 @@ Recorder = Callable[[Request], bytes]
 
 def _flattened(folder: Folder, module: str) -> tuple[str, dict[str, int]]:
     """The module `flat`, in which every register is an output too; and their widths."""
-    rtl = folder.rtl()
+    rtl = gated_clocks.as_enables(folder.rtl())
     script = [
         yosys.read(rtl),
         f"hierarchy -check -top {module}",
@@ -131,9 +131,7 @@ class Switching:
                 if host:
                     _over_the_bus(host, request)
                     return counts.read_bytes()
-                answer = talk.ask(request_line(harness, replace(request, gap=IDLE_WITHIN)))
-                if not answer.startswith("result"):
-                    raise CheckFailed(f"the core failed: {answer.partition(' ')[2]}")
+                _on_the_ports(talk, harness, replace(request, gap=IDLE_WITHIN))
                 return counts.read_bytes()[2 * IDLE_WITHIN * len(self.registers) :]
 
             yield record
@@ -156,6 +154,33 @@ class Switching:
                 return port.receive(asked).answer.status, trace
 
             yield record
+
+
+def bench_for_top(folder: Folder) -> str:
+    return _BENCHES[PortKind.SLOT if folder.bus else folder.interface.kind]
+
+
+def recorded_on_top(
+    folder: Folder, talk: process.Dialogue, harness: Harness, counts: Path, request: Request
+) -> bytes:
+    """What the bench leaves in `counts` for one request. With streams, that is under full load."""
+    if folder.bus:
+        _over_the_bus(Host(folder, Bus(talk)), request)
+    elif folder.interface.has_streams:
+        streams, threads = Streams(folder, talk), folder.interface.threads
+        for tag in range(threads):
+            streams.queue(request_packet(request, tag))
+        if not streams.collect(1, 2 * patience(request.on, None)):
+            raise CheckFailed("the core failed: it gave no answer")
+    else:
+        _on_the_ports(talk, harness, replace(request, gap=0))
+    return counts.read_bytes()
+
+
+def _on_the_ports(talk: process.Dialogue, harness: Harness, request: Request) -> None:
+    answer = talk.ask(request_line(harness, request))
+    if not answer.startswith("result"):
+        raise CheckFailed(f"the core failed: {answer.partition(' ')[2]}")
 
 
 def _as_a_lone_job(streams: Streams, request: Request, counts: Path) -> bytes:

@@ -84,6 +84,8 @@ def _validation(vector: cavp.Validation, on: CoreCurve) -> list[Case] | str:
     if max(vector.public) >> on.curve.m:
         # Such a key is refused before the ports, which cannot carry it.
         return "the key is out of range, but marked valid" if vector.valid else []
+    if on.x_only and not vector.valid:
+        return []  # its fault may be in y alone
     if vector.valid:
         return [Case("", Request(on, on.curve.n, vector.public), INFINITY)]
     case = cases.by_reference("", on, on.curve.n, vector.public)

@@ -11,7 +11,7 @@ from bincurve.errors import CheckFailed
 from bincurve.formats import cavp
 from bincurve.formats.manifest import CoreCurve, Folder
 from bincurve.interface import registers as regmap
-from bincurve.simulation import bus, cases, driver, packer, streams, vectors
+from bincurve.simulation import bus, cases, driver, input_changes, packer, streams, vectors
 from bincurve.simulation.bus import Mismatch
 from bincurve.simulation.bus_checks import BusChecks
 from bincurve.simulation.cases import Case
@@ -69,6 +69,8 @@ def verify(
     results = verifier.result_cases(random_cases)
     if folder.interface.has_wide_ports:
         verifier.check_core(results)
+    if folder.interface.holds_inputs and folder.options.get("check-result"):
+        verifier.check_input_changes()
     if folder.interface.has_streams:
         verifier.check_streams(results)
     verifier.check_vectors()
@@ -137,6 +139,13 @@ class _Verifier:
         for index, problem in enumerate(self._on_ports(planned)):
             progress.report(f"case {index + 1} of {len(planned)}")
             self.summary.record(planned[index].title, problem)
+
+    def check_input_changes(self) -> None:
+        progress.report("changing inputs in mid-run")
+        planned = list(input_changes.planned(self.curves[0], self.random))
+        replies = self.simulation._run([before.request for before, _ in planned])
+        for (before, after), reply in zip(planned, replies, strict=True):
+            self.summary.record(before.title, input_changes.judge(before, after, reply))
 
     def check_streams(self, results: list[Case]) -> None:
         with streams.connected(self.folder) as top:

@@ -53,7 +53,7 @@ class Checker(ProgramSymbols):
     def __init__(self, machine: InstructionMachine, domain: Domain) -> None:
         layout, scale = machine.layout, machine.working_scale
         known = {name: c.value for name, c in layout.constants.items() if isinstance(c, Constant)}
-        super().__init__(domain.field, known)
+        super().__init__(domain.field, known, entropy_is_never_zero=machine.entropy_is_never_zero)
         self.machine, self.domain = machine, domain
         products, increments = chain_masks(domain.m)
         special = {

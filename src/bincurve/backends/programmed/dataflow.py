@@ -238,7 +238,7 @@ class Dataflow:
             return None if self._borrows else False
         if probe is Probe.TRUE:
             return True
-        if value is None:
+        if value is None or probe is Probe.STARTED:
             return None
         return value == 0 if probe is Probe.ZERO else value % 2 == 1
 

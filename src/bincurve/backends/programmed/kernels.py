@@ -217,8 +217,12 @@ class KernelCode:
         if value.label != "entropy":
             self._machine.to_working_form(self._code, d, self._arguments[value.label])
             return
+        entropy = self._machine.layout.inputs["entropy_i"]
+        if self._machine.entropy_is_never_zero:
+            self._machine.to_working_form(self._code, d, entropy)
+            return
         one = self._compute(value.graph.one)
-        self._machine.to_working_form(self._code, d, self._machine.layout.inputs["entropy_i"])
+        self._machine.to_working_form(self._code, d, entropy)
         self._code.test(Probe.ZERO)
         self._code.emit(Opcode.SELECT, d, one, d, note="never zero")
         self._condition = ""

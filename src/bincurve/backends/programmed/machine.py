@@ -54,6 +54,7 @@ class InstructionMachine(ABC):
     working_scale = 0
     # The one curve that it is built for, whose constants are then operands. None if it loads one.
     domain: Domain | None = None
+    entropy_is_never_zero = False  # if it is, the code need not see to that
     has_calls = True  # if not, every kernel stands in line
     # With two, a loop's variables alternate between two sets of slots, and are never copied.
     rounds_in_a_pass = 1

@@ -40,8 +40,11 @@ def all_of(conditions: Iterable[tuple[Condition, bool]]) -> Condition:
 class ProgramSymbols(Symbols):
     """The curve's constants are unknowns too, but for those that are `known`."""
 
-    def __init__(self, field: Field, known: Mapping[str, int]) -> None:
+    def __init__(
+        self, field: Field, known: Mapping[str, int], *, entropy_is_never_zero: bool = False
+    ) -> None:
         super().__init__(field)
+        self._entropy_is_never_zero = entropy_is_never_zero
         self._known = {"zero": 0, "one": 1, **known}
         self._powers: dict[int, tuple[Expression, int]] = {}  # a base and an exponent, by atom
         self._inputs: Mapping[str, Expression] = {}
@@ -129,8 +132,9 @@ class ProgramSymbols(Symbols):
                 key = self.with_offset(key, offset)
             else:
                 key = self.atom(Opcode.PLUS, key, Expression(offset % (1 << self._field.m)))
-        never_zero = self.choose(self.all_zero((entropy,)), ONE, entropy)
-        bound._inputs = {**inputs, "k": key, "entropy": never_zero}
+        if not self._entropy_is_never_zero:
+            entropy = self.choose(self.all_zero((entropy,)), ONE, entropy)
+        bound._inputs = {**inputs, "k": key, "entropy": entropy}
         bound._started = [None]
         for position in reversed(range(self._field.m)):
             bound._started.append(self.combined("or", bound._started[-1], self.bit(key, position)))

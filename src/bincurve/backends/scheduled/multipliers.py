@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from math import ceil
 
-from bincurve.backends.protocol import AUTO
+from bincurve.backends.protocol import AUTO, digit_bits
 from bincurve.backends.scheduled.settings import ParallelSettings, SerialSettings
 from bincurve.errors import BadInput
 from bincurve.machine.parts import MultiplierUnit
@@ -79,8 +79,7 @@ def without_last_stage(unit: MultiplierUnit) -> MultiplierUnit:
 def serial(degrees: Sequence[int], settings: SerialSettings, fabric: str) -> list[MultiplierUnit]:
     """One multiplier, as each of these fields sees its timing."""
     m = max(degrees)
-    asked = settings.digit
-    digit = ceil(m / int(asked.removeprefix("m/"))) if isinstance(asked, str) else min(m, asked)
+    digit = digit_bits(settings.digit, m)
     subwords = settings.subwords
     if settings.multiplier == "interleaved":
         raise BadInput("a serial multiplier is schoolbook or karatsuba; it interleaves anyway")

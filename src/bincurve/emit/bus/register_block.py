@@ -11,7 +11,6 @@ from bincurve.emit.spec import Spec
 from bincurve.hdl.module import TRUE, Arm, Case, If, Module, Set, any_of, joined, register
 from bincurve.interface import registers as regmap
 from bincurve.interface.host import PortKind
-from bincurve.interface.keys import SECRET_PORT
 
 REQUEST = {"access": 1, "write": 1, "address": regmap.ADDRESS_BITS, "write_data": 32, "strobes": 4}
 ANSWER = {"answered": 1, "read_data": 32, "refused": 1}
@@ -27,8 +26,8 @@ def module(spec: Spec, core: Module) -> Module:
     block.inputs("clk_i", "rst_i", **{f"{name}_i": width for name, width in REQUEST.items()})
     for name, width in (ANSWER | {"irq": 1}).items():
         block.output(f"{name}_o", width)
-    if spec.interface.key_slots:
-        block.input(SECRET_PORT.name, SECRET_PORT.width)
+    for port in spec.interface.further_inputs:
+        block.input(port.name, port.width)
     block.constant("M", spec.m)
     block.constant("WORDS", "(M + 31) / 32")
     for each in spec.registers:

@@ -10,7 +10,7 @@ from bincurve.interface.operations import CODE_BITS, Kind
 
 def add_wide_ports(block: Module, spec: Spec, core: Module) -> None:
     checks = FaultChecks(block, enabled=bool(spec.options["check-result"]))
-    signals = {port: port[:-2] for port in core.ports if port not in ("clk_i", "rst_i")}
+    signals = {port: port[:-2] for port in core.ports if port not in block.ports}
     signals |= {port: f"{port[0]}_result" for port in ("x_o", "y_o", "z_o") if port in signals}
     signals["status_o"] = "core_status"
     for port, name in signals.items():

@@ -1,5 +1,6 @@
 // Drives a core through one transaction for each line of input, and watches its handshakes.
-//   in:  GAP STALL RESET_AT LIMIT EAGER, then the input words in hex
+//   in:  GAP STALL RESET_AT LIMIT EAGER CHANGE_AT CHANGE_UNTIL, then the input words in hex, and
+//        the changed ones unless CHANGE_AT is 0
 //   out: "result CYCLES WAIT" and the output words, "reset", or "problem" and what went wrong
 // A LIMIT of 0 writes a word of the program instead, and has no answer.
 #include <sstream>
@@ -14,7 +15,9 @@ struct Transaction {
   uint64_t reset_at;  // the cycle in which to reset instead; 0 for never
   uint64_t limit;
   bool eager;         // offer the next request while this one runs
-  Words operands = Words(model::request_words);
+  // The first and the last cycle in which the inputs are `changed`. With 0, there is no such cycle.
+  uint64_t change_at, change_until;
+  Words operands = Words(model::request_words), changed = operands;
 };
 
 class Bench {
@@ -78,7 +81,9 @@ class Bench {
     bool offering = true;
     uint64_t wait = 0;
     auto step = [&](bool out_ready) {
+      if (!wait && elapsed_ + 1 == now.change_at) core_.inputs = now.changed;
       cycle(offering, out_ready);
+      if (!wait && elapsed_ == now.change_until) core_.inputs = now.operands;
       if (!offering || !core_.get(in_ready_)) return;
       if (wait) throw Problem{"a second request was taken before the first was done"};
       wait = elapsed_;
@@ -91,6 +96,8 @@ class Bench {
         throw Problem{"no result after " + std::to_string(now.limit) + " cycles"};
     if (!wait) throw Problem{"a result came before the request was taken"};
 
+    // A core that copies no input takes the request in the first cycle of the result.
+    core_.outputs[in_ready_.first] = 0;
     const Words result = core_.outputs;
     std::ostringstream line;
     line << "result " << elapsed_ - 1 << ' ' << wait << std::hex;
@@ -114,7 +121,10 @@ class Bench {
 
 bool read(Transaction &t) {
   if (!(std::cin >> std::dec >> t.gap >> t.stall >> t.reset_at >> t.limit >> t.eager)) return false;
+  std::cin >> t.change_at >> t.change_until;
   for (uint32_t &word : t.operands) std::cin >> std::hex >> word;
+  if (t.change_at)
+    for (uint32_t &word : t.changed) std::cin >> word;
   return true;
 }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -39,6 +40,7 @@ class Device {
   Device(int argc, char **argv) : path_(argv[1]) {
     for (int i = 2; i + 2 < argc; i += 3)
       ports_[argv[i]] = {std::stoul(argv[i + 1]), std::stoul(argv[i + 2])};
+    if (ports_.count("rst_ni")) asynchronous_reset_ = ports_["rst_i"] = ports_["rst_ni"];
     while (ports_.count("probe" + std::to_string(probes_.size())))
       probes_.push_back(ports_["probe" + std::to_string(probes_.size())]);
     model::open(argv[1]);
@@ -61,6 +63,7 @@ class Device {
   void cycle() {
     // A sign of life, for the caller's watchdog.
     if (++cycles_ % 1024 == 0) std::cout << std::endl;
+    if (asynchronous_reset_.words) return cycle_with_asynchronous_reset();
     model::evaluate(false, inputs.data(), outputs.data());
     model::evaluate(true, inputs.data(), after_edge_.data());
     for (Port probe : probes_) {
@@ -81,6 +84,26 @@ class Device {
   }
 
  private:
+  // To a bench, rst_ni looks like rst_i: a cycle of that is a pulse between two clock edges, and the
+  // two cycles that the release takes.
+  void cycle_with_asynchronous_reset() {
+    Words pins = inputs;
+    uint32_t &rst_n = pins[asynchronous_reset_.first];
+    const bool resets = rst_n & 1;
+    rst_n = 1;
+    model::evaluate(false, pins.data(), outputs.data());
+    for (int phase = 0; resets && phase < 4; phase++) {
+      rst_n = phase > 0;
+      model::evaluate(phase == 2, pins.data(), after_edge_.data());
+      if (after_edge_ != Words(model::response_words)) {
+        std::cout << "an output is not zero during the reset" << std::endl;
+        std::exit(1);
+      }
+    }
+    model::evaluate(true, pins.data(), after_edge_.data());
+  }
+
+  Port asynchronous_reset_;
   const std::string path_;
   std::map<std::string, Port> ports_;
   std::vector<Port> probes_;

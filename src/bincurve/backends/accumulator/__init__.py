@@ -1,0 +1,1 @@
+"""The accumulator machine of `tag`: as few registers as the ladder allows, with gated clocks."""
