@@ -8,12 +8,12 @@ NIST_VECTORS ?= $(wildcard ../shared/vectors)
 export PATH := $(CURDIR)/$(VENV)/bin:$(CURDIR)/$(TOOLS)/bin:$(PATH)
 export NIST_VECTORS := $(abspath $(NIST_VECTORS))
 
-.PHONY: demo soc dstu zigbee token gateway litex test test-full fuzz lint bench tools clean
+.PHONY: demo soc dstu zigbee token gateway tag litex test test-full fuzz lint bench tools clean
 
 demo: $(VENV)/.product
 	$(VENV)/bin/python examples/ecdh.py build/demo
 
-soc dstu zigbee token gateway litex: $(VENV)/.development tools
+soc dstu zigbee token gateway tag litex: $(VENV)/.development tools
 	$(VENV)/bin/python -m examples.$@.run build/$@
 
 # Many tests start the program anew, which is slow where Python is told to keep no bytecode.

@@ -100,11 +100,11 @@ endmodule
 def _requester(folder: Folder) -> str:
     """It takes the request at once and holds it for the core, whatever a fault does to the
     handshake. It shows only a result that is offered, and its words only with status 0."""
-    ports = {**folder.ports, **_ORDER_PORTS}
+    ports = {"y_o": folder.m, **folder.ports, **_ORDER_PORTS}
     header = ", ".join(
         f"{'input' if p.endswith('_i') else 'output'} [{w - 1}:0] {p}" for p, w in ports.items()
     )
-    handshake = ("clk_i", "rst_i", "in_valid_i", "out_ready_i")
+    handshake = ("clk_i", "rst_i", "in_valid_i", "out_ready_i", "test_enable_i")
     operands = [p for p in folder.ports if p.endswith("_i") and p not in handshake]
     held = "".join(
         f"  logic [{ports[port] - 1}:0] held_{port};\n"
@@ -112,14 +112,16 @@ def _requester(folder: Folder) -> str:
         for port in operands
     )
     passed = ", ".join(f".{port}(offers ? held_{port} : ~held_{port})" for port in operands)
+    passed += ", .y_o(y)" if "y_o" in folder.ports else ""
+    passed += ", .test_enable_i" if folder.interface.holds_inputs else ""
     return f"""
 module faulty ({header});
-  logic [{folder.m - 1}:0] x, y;
+  tri0 [{folder.m - 1}:0] x, y;
   logic offers, ready;
 {held}  always @(posedge clk_i) offers <= !rst_i && (in_valid_i || (offers && !ready));
   flat core (
       .clk_i, .rst_i, .in_valid_i(offers), .in_ready_o(ready), {passed},
-      .out_valid_o, .out_ready_i, .x_o(x), .y_o(y), .status_o,
+      .out_valid_o, .out_ready_i, .x_o(x), .status_o,
       .orders_where(in_valid_i), .orders_when(in_valid_i),
       .where(fault_where_i), .when(fault_when_i));
   assign in_ready_o = in_valid_i;
@@ -140,9 +142,9 @@ def faulty_core(folder: Folder, scratch: Path) -> tuple[Folder, list[Victim]]:
     text = text.replace("module flat(", "module flat(orders_where, orders_when, where, when, ")
     orders = "  input orders_where, orders_when;\n  input [31:0] where, when;\n"
     (scratch / "faulty.sv").write_text(_with_faults(text, victims, orders) + _requester(folder))
-    ports = {**folder.ports, **_ORDER_PORTS}
+    ports = {"y_o": folder.m, **folder.ports, **_ORDER_PORTS}
     changed = replace(folder, path=scratch, sources=("faulty.sv",), core="faulty", ports=ports)
-    return changed, victims
+    return replace(changed, interface=replace(folder.interface, holds_inputs=False)), victims
 
 
 def faulty_top(folder: Folder, scratch: Path) -> tuple[Folder, list[Victim]]:

@@ -8,6 +8,7 @@ from bincurve.interface.calls import Returned
 from examples.dstu import run as dstu
 from examples.gateway import run as gateway
 from examples.soc import run as soc
+from examples.tag import run as tag
 from examples.token import run as token
 from examples.zigbee import run as zigbee
 
@@ -63,6 +64,12 @@ def test_the_gateway(tmp_path, capsys):
     assert "dstu_verify: BAD_SIGNATURE; Bouncy Castle agrees" in printed
     assert "ecdsa_verify: OK; OpenSSL agrees" in printed
     assert "slot_dstu_sign" in printed and "slot_ecdsa_sign" in printed
+
+
+@pytest.mark.slow
+def test_the_tag(tmp_path, capsys):
+    tag.main(tmp_path)
+    assert "OpenSSL agrees" in capsys.readouterr().out
 
 
 @pytest.mark.slow

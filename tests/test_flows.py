@@ -20,7 +20,7 @@ from bincurve.explore import labels
 from bincurve.explore.present import Mark, pareto_front
 from bincurve.formats import manifest
 from bincurve.interface.operations import BASE
-from bincurve.measure import asic
+from bincurve.measure import sta
 from bincurve.measure import sweep as cluster_jobs
 from bincurve.measure.report import Target
 from bincurve.proofs.subject import Subject
@@ -73,17 +73,27 @@ def test_asic(generate):
     assert "not a Liberty file" in cli("report", path, "--target", "asic", *wrong, status=2).stderr
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("preset", "fewest_bits"), [("tiny", 1000), ("stream", 1000), ("small", 0)]
+)
+def test_rams_are_counted_in_bits_beside_the_logic(preset, fewest_bits, generate):
+    path = generate(TOY, preset, fabric="gates")
+    figures = cli_json("report", path, "--target", "asic", "--liberty", LIBERTY)
+    assert figures["ram_bits"] > fewest_bits if fewest_bits else figures["ram_bits"] == 0
+    assert figures["energy_nj"] > 0
+
+
 def test_the_energy_and_the_paths_of_a_circuit_worked_out_on_paper(tmp_path):
     (tmp_path / "cells.lib").write_bytes(LIBERTY.read_bytes())
     (tmp_path / "netlist.v").write_text(
         "module one (clk_i, d, q); input clk_i, d; output q;\n"
         "DFFPOSX1 flop (.CLK(clk_i), .D(d), .Q(q)); endmodule\n"
     )
-    period, idle = asic.period_and_energy(tmp_path, "one", 1e-9, 60)
-    _, busy = asic.period_and_energy(tmp_path, "one", 1, 60)
+    period, cells, _ = sta.analyse(tmp_path, "netlist.v", "one", 60)
     # The library's pJ for CLK to rise and to fall, and then the mean of D's and the mean of Q's.
-    assert 1000 * idle == pytest.approx(0.006865 + 0.11034, rel=0.1)
-    assert 1000 * (busy - idle) == pytest.approx((0.0454 + 0.0884) / 2 + 0.02, rel=0.25)
+    assert 1000 * cells["flop"].idle == pytest.approx(0.006865 + 0.11034, rel=0.1)
+    assert 1000 * cells["flop"].internal == pytest.approx((0.0454 + 0.0884) / 2 + 0.02, rel=0.25)
     # Its only paths begin or end at a port.
     assert 0.1 < period < 0.4
 

@@ -66,6 +66,9 @@ def reasons_to_refuse(curves, settings):
     elif "engines" in settings:
         reasons["takes no bus"] = settings["bus"]
         reasons["takes one curve"] = several
+    elif "x-only" in settings:
+        reasons["takes one curve"] = several
+        reasons["cannot have x-only"] = settings["x-only"] and settings["bus"]
     elif "digit" in settings:
         digit = {"m/3": ceil(m / 3), "m/4": ceil(m / 4)}.get(settings["digit"], settings["digit"])
         reasons["interleaves anyway"] = interleaved

@@ -10,7 +10,6 @@ from benchmarks.jobs import LIBERTY
 from bincurve.catalogue.presets import PRESETS
 from bincurve.formats import manifest
 from bincurve.measure import asic
-from bincurve.proofs.subject import Subject
 
 DEBIANS_ICARUS = Path("/usr/bin/iverilog")  # version 11, the oldest that the RTL must suit
 CELL_MODELS = LIBERTY.with_suffix(".v")
@@ -29,6 +28,7 @@ AT_A_REAL_SIZE = [
     ("tiny", {"operations": "all"}),
     ("microcoded", {"bus": "wishbone"}),
     slow("fastest", {"operations": "all"}),
+    slow("tag", {}),
     slow("fast", {"method": "tau"}),
     *(slow(name, {}) for name in ("hpecc", "llecc", "bit-serial", "word-serial")),
 ]
@@ -85,8 +85,9 @@ def test_arithmetic_mod_n_needs_no_wipe_to_leave_x(preset, generate):
     assert "PASS" in simulated(shutil.which("iverilog"), path, "-f", "files.f", seconds=60)
 
 
-QUICK_NETLISTS = ("fast", "tiny", "microcoded")
+QUICK_NETLISTS = ("fast", "tag")
 NETLISTS = [
+    slow("tag", {"x_only": True, "reset": "async-low"}),
     *((name, {}) if name in QUICK_NETLISTS else slow(name, {}) for name in PRESETS),
     slow("tiny", {"operations": "scalar-mac", "width": 8}),
     slow("fast", {"operations": "all", "bus": "axi4-lite"}),
@@ -101,10 +102,6 @@ def test_the_netlist_passes_in_four_states(preset, options, generate):
     """Gates turn X into X where an `if` does not, and start with no value from an `initial`."""
     curve = prime_order_curve((4, 1, 0), 8, 9) if preset == "tiny" else PRIME_ORDER
     folder = manifest.load(generate(curve, preset, fabric="gates", **options))
-    inputs = {
-        "cells.lib": LIBERTY.read_bytes(),
-        "drive.txt": b"set_driving_cell INVX1\nset_load 0.01\n",
-    }
-    work = Subject(folder).run(asic.synthesis(folder.rtl(), folder.top), ["netlist.v"], inputs)
-    sources = (work / "netlist.v", CELL_MODELS)
+    netlist = asic.Mapped(folder, LIBERTY, 900).path / "netlist.v"
+    sources = (netlist, CELL_MODELS, *folder.path.glob("rtl/*_clock_gate.sv"))
     assert "PASS" in simulated(shutil.which("iverilog"), folder.path, *sources, seconds=900)

@@ -18,7 +18,7 @@ class Port:
 
     @property
     def direction(self) -> str:
-        return "input" if self.name.endswith("_i") else "output"
+        return "input" if self.name.endswith(("_i", "_ni")) else "output"
 
 
 @dataclass(frozen=True)

@@ -167,12 +167,13 @@ def _simulated_activity(folder: Folder, mapped: Mapped) -> Activity:
 
 
 def energy_per_cycle(analysis: sta.Analysis, activity: Activity) -> float:
-    """In nJ. A cell pays for the pulses of its own clock, and for the changes of its own output."""
-    dynamic = sum(
-        cell.idle * activity.clock_pulses.get(name, 1) + cell.change * activity.changes[name]
-        for name, cell in analysis.cells.items()
-    )
-    return dynamic + analysis.leakage_w * analysis.period_ns
+    """In nJ. A flip-flop spends energy when its data input changes, even with its clock stopped."""
+    total = analysis.leakage_w * analysis.period_ns
+    for name, cell in analysis.cells.items():
+        changes = activity.changes[name]
+        total += cell.idle * activity.clock_pulses.get(name, 1) + cell.load * changes
+        total += cell.internal * max(changes, activity.data_changes.get(name, 0))
+    return total
 
 
 def measure(folder: Folder, liberty: Path, timeout: float) -> dict[str, Any]:

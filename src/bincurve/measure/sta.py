@@ -54,7 +54,8 @@ class Energy(NamedTuple):
     """Of one cell, in nJ."""
 
     idle: float  # for a pulse of its clock, if it has one
-    change: float  # more, for each change of its output
+    internal: float  # more, when its pins change
+    load: float  # and for each change of its output, to charge what that drives
 
 
 class Analysis(NamedTuple):
@@ -125,11 +126,12 @@ def analyse(work: Path, netlist: str, top: str, timeout: float) -> Analysis:
     if not (period and overcharge):
         raise CheckFailed("OpenSTA found no timed path, or no power")
 
-    def nanojoules(power: _Power) -> float:
-        return (power.internal / overcharge + power.switching) * _PERIOD_NS
-
     cells = {
-        name: Energy(nanojoules(power), nanojoules(busy[name]) - nanojoules(power))
+        name: Energy(
+            idle=(power.internal / overcharge + power.switching) * _PERIOD_NS,
+            internal=(busy[name].internal - power.internal) / overcharge * _PERIOD_NS,
+            load=(busy[name].switching - power.switching) * _PERIOD_NS,
+        )
         for name, power in at_rest.items()
     }
     return Analysis(period, cells, sum(power.leakage for power in at_rest.values()))

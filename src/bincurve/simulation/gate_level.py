@@ -29,7 +29,9 @@ class Activity(NamedTuple):
 
     cycles: int
     changes: Mapping[str, float]  # at the outputs of each of the library's cells, by its instance
-    clock_pulses: Mapping[str, float]  # for each instance that has a gated clock
+    # Of each flip-flop, likewise: the changes at its data input, and the pulses of its clock.
+    data_changes: Mapping[str, float]
+    clock_pulses: Mapping[str, float]
 
 
 def _listed(items: Sequence[object]) -> str:
@@ -59,13 +61,12 @@ class GateLevel:
         # The net that is high in a cycle at whose end a clock pulses, by that clock.
         self._enables = {self._ports["clk_i"][0]: _ONE}
         self._pulse_counters: dict[int, int] = {}  # each changes with every pulse, by the enable
-        self._counter_of: dict[int, int] = {}  # by the output of a flip-flop with a gated clock
-        self._read(module["cells"].values())
-        self._named = named
+        self._inputs_of: dict[str, tuple[int, int]] = {}  # each flip-flop's data and pulse counter
+        self._read(module["cells"])
 
-    def _read(self, cells: Sequence[Cell]) -> None:
+    def _read(self, cells: Mapping[str, Cell]) -> None:
         clocked = []
-        for cell in cells:
+        for name, cell in cells.items():
             kind, pins = cell["type"], {p: _nets(bits) for p, bits in cell["connections"].items()}
             if kind in _TABLES:
                 self._gate(_TABLES[kind], pins["A"][0], pins.get("B", [_ZERO])[0], pins["Y"][0])
@@ -74,9 +75,10 @@ class GateLevel:
             elif kind == "$mem_v2":
                 self._add_ram(cell["parameters"], pins)
             elif kind != "$scopeinfo":
-                clocked.append((kind, {pin: nets[0] for pin, nets in pins.items()}))
-        for kind, pin in clocked:
-            self._add_flip_flop(kind, pin)
+                instance = name.removeprefix("$flatten\\").partition(".")[0]
+                clocked.append((instance, kind, {pin: nets[0] for pin, nets in pins.items()}))
+        for instance, kind, pin in clocked:
+            self._add_flip_flop(instance, kind, pin)
 
     def _new_net(self) -> int:
         self._net_count += 1
@@ -95,7 +97,7 @@ class GateLevel:
             clock = self._gates[clock][1]
         return self._enables[clock]
 
-    def _add_flip_flop(self, kind: str, pin: Mapping[str, int]) -> None:
+    def _add_flip_flop(self, instance: str, kind: str, pin: Mapping[str, int]) -> None:
         def active(net: int, polarity: str) -> int:
             return net if polarity == "P" else self._gate(_TABLES["$_NOT_"], net, _ZERO)
 
@@ -110,13 +112,11 @@ class GateLevel:
             raise CheckFailed(f"the netlist holds a {kind}, which cannot be simulated")
         enable = self._enable_of(pin["C"])
         self._flip_flops.append(f"{pin['D']} {pin['Q']} {enable} {forced} {value}")
-        if enable == _ONE:
-            return
         if enable not in self._pulse_counters:
             counter = self._pulse_counters[enable] = self._new_net()
             inverted = self._gate(_TABLES["$_NOT_"], counter, _ZERO)
             self._flip_flops.append(f"{inverted} {counter} {enable} {_ZERO} {_ZERO}")
-        self._counter_of[pin["Q"]] = self._pulse_counters[enable]
+        self._inputs_of[instance] = pin["D"], self._pulse_counters[enable]
 
     def _add_ram(self, parameters: Mapping[str, str], pins: Mapping[str, list[int]]) -> None:
         first, words, width, address_bits = (
@@ -152,10 +152,10 @@ class GateLevel:
         for net in TopologicalSorter(self._needs).static_order():
             if net in self._gates:
                 gates.append(" ".join(map(str, (*self._gates[net], net))))
-        lists: Sequence[Sequence[object]]
+
         lists = (self._nets_of(self._harness.request), self._nets_of(self._harness.response), gates)
         storage = (self._flip_flops, self._rams, self._read_ports, self._write_ports)
-        return "\n".join([str(self._net_count), *map(_listed, (*lists, *storage))])
+        return "\n".join([str(self._net_count), *map(_listed, lists), *map(_listed, storage)])
 
     @contextmanager
     def running(self, bench: str) -> Iterator[tuple[process.Dialogue, Harness, Path]]:
@@ -174,12 +174,9 @@ class GateLevel:
             instance: sum(counts[net] for net in nets) / cycles / max(1, len(nets))
             for instance, nets in self._outputs_of.items()
         }
-        pulses = {
-            name.rpartition(".")[0]: counts[self._counter_of[nets[0]]] / cycles
-            for name, nets in self._named.items()
-            if name.endswith(".IQ") and nets[0] in self._counter_of
-        }
-        return Activity(cycles, changes, pulses)
+        data = {instance: counts[net] / cycles for instance, (net, _) in self._inputs_of.items()}
+        pulses = {instance: counts[net] / cycles for instance, (_, net) in self._inputs_of.items()}
+        return Activity(cycles, changes, data, pulses)
 
 
 def _nets(bits: Sequence[int | str]) -> list[int]:

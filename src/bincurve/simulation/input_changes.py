@@ -10,10 +10,12 @@ from bincurve.simulation import cases
 from bincurve.simulation.cases import Case
 from bincurve.simulation.requests import Change, Reply, Request
 
+# The result check lets a random wrong value through about twice in 2^m runs.
+_SMALLEST_DEGREE = 32
 _LAST_PART = 16  # the result is formed and checked in about this fraction of the run
 
 
-def _other_inputs(request: Request, random: Random) -> Iterator[tuple[str, Request]]:
+def other_inputs(request: Request, random: Random) -> Iterator[tuple[str, Request]]:
     on, (x, y), m = request.on, request.point, request.on.curve.m
     for bit in (0, random.randrange(m), m - 1):
         yield f"bit {bit} of k", replace(request, k=request.k ^ 1 << bit)
@@ -25,8 +27,10 @@ def _other_inputs(request: Request, random: Random) -> Iterator[tuple[str, Reque
 
 def planned(on: CoreCurve, random: Random) -> Iterator[tuple[Case, Case]]:
     """Each case with its change, and the case that the changed inputs would be."""
+    if on.curve.m < _SMALLEST_DEGREE:
+        return
     case, latency = cases.finite_case(on, random), on.cycles or 0
-    for what, other in _other_inputs(case.request, random):
+    for what, other in other_inputs(case.request, random):
         anywhere = random.randint(2, latency)
         late = random.randint(latency - latency // _LAST_PART, latency)
         for first, last in (

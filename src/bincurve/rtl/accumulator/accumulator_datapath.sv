@@ -64,14 +64,16 @@ module bincurve_accumulator_datapath #(
       .words_i(digits), .index_i(step_i), .word_o(digit_of_t)
   );
 
-  bincurve_mul_step #(.M(M), .POLYS(POLYS), .DIGIT(DIGIT)) u_step (
+  // Isolation takes a gate for each bit, which the smallest machine, of five registers, does without.
+  bincurve_mul_step #(.M(M), .POLYS(POLYS), .DIGIT(DIGIT), .ISOLATES(GATED && REGISTERS > 5)) u_step (
       .keeps_i(adds_i),
       .shifts_i(multiplies_i && step_i != '0),
       .squares_i,
-      .a_i(accumulator),
+      .a_i(stored ^ MARK),
       .digit_i(({DIGIT{multiplies_i}} & digit_of_t) | {{(DIGIT - 1) {1'b0}}, loads_i || adds_i}),
       .b_i(bus),
-      .p_o(next)
+      .p_o(next),
+      .still_o(accumulator)
   );
 
   bincurve_gated_register #(.W(M), .GATED(GATED)) u_accumulator (
@@ -83,15 +85,13 @@ module bincurve_accumulator_datapath #(
       .mismatch_o(unused_mismatches[REGISTERS])
   );
 
-  assign accumulator = stored ^ MARK;
-
   genvar number;
   generate
     for (number = 0; number < REGISTERS; number++) begin : g_register
       logic [M-1:0] marked;
 
       bincurve_gated_register #(.W(M), .GATED(GATED)) u_register (
-          .clk_i, .test_enable_i, .load_i(stores[number]), .d_i(stored), .q_o(marked), .mismatch_o(unused_mismatches[number])
+          .clk_i, .test_enable_i, .load_i(stores[number]), .d_i(accumulator ^ MARK), .q_o(marked), .mismatch_o(unused_mismatches[number])
       );
 
       assign registers_o[M*number+:M] = marked ^ MARK;

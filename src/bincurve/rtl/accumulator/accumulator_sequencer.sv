@@ -55,7 +55,7 @@ module bincurve_accumulator_sequencer #(
       .mismatch_o(mismatches[0])
   );
 
-  bincurve_gated_register #(.W(STEP_BITS), .GATED(GATED), .CHECKED(CHECKED)) u_step (
+  bincurve_gated_register #(.W(STEP_BITS), .GATED(GATED), .CHECKED(CHECKED)) u_cycles (
       .clk_i,
       .test_enable_i,
       .load_i(restarts_i || (runs_i && !waits_i)),

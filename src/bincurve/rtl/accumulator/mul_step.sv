@@ -4,7 +4,8 @@
 module bincurve_mul_step #(
     parameter int M = 4,
     parameter logic [63:0] POLYS = {16'd4, 16'd1, 16'd0, 16'd0},
-    parameter int DIGIT = 1
+    parameter int DIGIT = 1,
+    parameter bit ISOLATES = 1'b1
 ) (
     input  wire              keeps_i,  // at most one of these three is high
     input  wire              shifts_i,
@@ -12,17 +13,21 @@ module bincurve_mul_step #(
     input  wire  [    M-1:0] a_i,
     input  wire  [DIGIT-1:0] digit_i,
     input  wire  [    M-1:0] b_i,
-    output logic [    M-1:0] p_o
+    output logic [    M-1:0] p_o,
+    output logic [    M-1:0] still_o   // a_i, but if it ISOLATES, zero while it shifts
 );
   localparam int W = M + DIGIT;
 
   logic [M-1:0] squared;
   logic [W-1:0] sum;
 
-  bincurve_square #(.M(M), .POLYS(POLYS)) u_squarer (.field_i(1'b1), .a_i, .square_o(squared));
+  // Half of a_i's bits change in each step of a product. What has no use for it then saves that energy.
+  assign still_o = {M{!(ISOLATES && shifts_i)}} & a_i;
+
+  bincurve_square #(.M(M), .POLYS(POLYS)) u_squarer (.field_i(1'b1), .a_i(still_o), .square_o(squared));
 
   always @* begin
-    sum = {{DIGIT{1'b0}}, ({M{keeps_i}} & a_i) | ({M{squares_i}} & squared)} | ({W{shifts_i}} & {a_i, {DIGIT{1'b0}}});
+    sum = {{DIGIT{1'b0}}, ({M{keeps_i}} & still_o) | ({M{squares_i}} & squared)} | ({W{shifts_i}} & {a_i, {DIGIT{1'b0}}});
     for (int n = 0; n < DIGIT; n++) sum = sum ^ (W'({M{digit_i[n]}} & b_i) << n);
   end
 
