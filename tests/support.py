@@ -183,6 +183,7 @@ def assert_plain_subset(text):
         'ram_style = "block"',
         'rom_style = "block"',
         "no_rw_check",
+        'ASYNC_REG = "TRUE"',
     }
 
 

@@ -155,7 +155,7 @@ class GateLevel:
 
         lists = (self._nets_of(self._harness.request), self._nets_of(self._harness.response), gates)
         storage = (self._flip_flops, self._rams, self._read_ports, self._write_ports)
-        return "\n".join([str(self._net_count), *map(_listed, lists), *map(_listed, storage)])
+        return "\n".join([str(self._net_count), *(_listed(each) for each in (*lists, *storage))])
 
     @contextmanager
     def running(self, bench: str) -> Iterator[tuple[process.Dialogue, Harness, Path]]:

@@ -30,9 +30,14 @@ def _fault_unless_zero(flag: Flag) -> list[Instruction]:
 
 
 def copy_key(register: int, *, is_masked: bool) -> list[Instruction]:
-    """The rounds take their bits from this copy. Written over zeros, k would show its weight."""
-    mask = [_reading(Step.LOAD, _ENTROPY), _store(register)] if is_masked else []
-    return [*mask, _reading(Step.LOAD, _K), _store(register)]
+    """The rounds take their bits from this copy.
+
+    The toggles between k and a known value would show how many of their bits differ. So if it
+    `is_masked`, only the entropy comes before or after k in a register.
+    """
+    copy = [_reading(Step.LOAD, _K), _store(register)]
+    mask = _reading(Step.LOAD, _ENTROPY)
+    return [mask, _store(register), *copy, mask] if is_masked else copy
 
 
 def compare_key(register: int, flag: Flag, *, is_masked: bool) -> list[Instruction]:
