@@ -98,7 +98,12 @@ ROUTED_SMALLER = [
     for preset in ("fast", "hpecc", "fastest", "llecc", "fewest-cycles", "pdpa")
 ]
 
-ASIC = [Job(preset, target="asic") for preset in ("tiny", "small", "bit-serial", "fast", "pdpa")]
+ASIC = [
+    Job(
+        "tag", "B-163", "x-only=true digit=2 check-result=false wipe=false randomize=false", "asic"
+    ),
+    *(Job(name, target="asic") for name in ("tag", "tiny", "small", "bit-serial", "fast", "pdpa")),
+]
 LARGER = [Job(preset, curve) for curve in ("dstu257pb", "K-283", "B-571") for preset in TUNED]
 BUSES = [Job("small", options=f"bus={bus}") for bus in buses.BUSES]
 PAIRS = [
@@ -219,7 +224,8 @@ FAULT_DEGREE = 41
 FAULTED = {
     experiments.core_faults: [
         Job("fast", FAULT_DEGREE, "check-result=false"),
-        *(Job(preset, FAULT_DEGREE) for preset in ("tiny", *TUNED)),
+        *(Job(preset, FAULT_DEGREE) for preset in ("tiny", "tag", *TUNED)),
+        Job("tag", FAULT_DEGREE, "x-only=true"),
         *(Job(preset, KOBLITZ_41, "method=tau") for preset in TUNED),
         # These have the same unit for arithmetic mod n as `fastest`.
         *(Job(p, FAULT_DEGREE, "operations=base,add,decompress,validate") for p in TUNED[:-1]),

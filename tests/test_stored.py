@@ -5,17 +5,49 @@ import shutil
 from pathlib import Path
 from random import Random
 
+import pytest
 from support import TOY, assert_verifies, cli_json
 
 import bincurve
+from bincurve.algebra import derivation
 from bincurve.catalogue.options import PROTECTIONS
 from bincurve.explore.store import Store
 from bincurve.formats import folder_state, manifest
-from bincurve.simulation import bus, driver
+from bincurve.simulation import bus, driver, streams
 from bincurve.simulation.driver_checks import DriverChecks
 
 FORMAT_1 = Path(__file__).parent / "stored/format1"
-TINY = FORMAT_1.with_name("tiny")
+TINY, STREAM = map(FORMAT_1.with_name, ("tiny", "stream"))
+
+
+def stored_json(name):
+    return json.loads(FORMAT_1.with_name(name).read_text())
+
+
+def test_derived_keys():
+    stored = stored_json("derived_keys.json")
+    for row in stored["keys"]:
+        curve = bincurve.curve(row["curve"])
+        digest = derivation.label_digest(curve, row["label"].encode())
+        d = derivation.slot_key(curve, int(stored["secret"], 16), row["uses"], digest)
+        assert f"{d:x}" == row["key"]
+
+
+def test_stream_packets_on_todays_rtl(generate):
+    old = manifest.load(STREAM)
+    anew = manifest.load(generate(old.curves[0].curve, "stream", **old.options))
+    with streams.connected(anew) as top:
+        for exchange in stored_json("stream_packets.json"):
+            job = [int(word, 16) for word in exchange["job"].split()]
+            (answer,) = top.exchange([job], 100_000)
+            assert " ".join(f"{word:08x}" for word in answer.words) == exchange["answer"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["stream", "tag"])
+def test_the_first_folder_of_a_preset(name):
+    assert folder_state.inspect(FORMAT_1.with_name(name)).is_untouched
+    assert_verifies(FORMAT_1.with_name(name))
 
 
 def test_a_curve_file():
