@@ -12,6 +12,7 @@ export NIST_VECTORS := $(abspath $(NIST_VECTORS))
 
 demo: $(VENV)/.product
 	$(VENV)/bin/python examples/ecdh.py build/demo
+	$(VENV)/bin/python examples/signing.py build/demo
 
 soc dstu zigbee token gateway tag litex: $(VENV)/.development tools
 	$(VENV)/bin/python -m examples.$@.run build/$@

@@ -119,7 +119,7 @@ def _attempt(folder: manifest.Folder, target: Target) -> dict[str, Any]:
     """`report` caches only success. A job that ran out of time is worth repeating only with more,
     and one that does not fit, never."""
     family = route.FAMILIES.get(target.name)
-    tools = f"{target.name} {yosys.version()} {route.tool(family, '')[1] if family else ''}"
+    tools = f"{target.name} {yosys.version()} {route.tool(family.name, '')[1] if family else ''}"
     record = cache.entry("attempts", tools, folder.rtl(), lambda *_: None) / "failure.json"
     if record.exists():
         failure = json.loads(record.read_text())

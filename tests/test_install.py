@@ -83,6 +83,13 @@ def test_the_demo_with_no_eda_tool(tmp_path, monkeypatch):
     assert "The secrets are the same" in demo.stdout
 
 
+@pytest.mark.slow
+def test_the_demos_signature_with_no_eda_tool(tmp_path, monkeypatch):
+    monkeypatch.setenv("BINCURVE_SIMULATOR", "cxxrtl")
+    demo = tool(sys.executable, ROOT / "examples/signing.py", "demo", cwd=tmp_path)
+    assert "Verified OK" in demo.stdout
+
+
 @pytest.mark.parametrize("platform", ["win_amd64", "musllinux_1_2_x86_64", "macosx_14_0_arm64"])
 @pytest.mark.slow
 def test_pip_finds_wheels_for_systems_that_are_not_tested(platform, wheel, tmp_path):

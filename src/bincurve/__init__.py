@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from bincurve.design import Design
     from bincurve.errors import BincurveError
     from bincurve.formats.curves import curve
+    from bincurve.host.connection import connect
     from bincurve.simulation.core import simulate
 
-__all__ = ["BincurveError", "Curve", "Design", "curve", "simulate"]
+__all__ = ["BincurveError", "Curve", "Design", "connect", "curve", "simulate"]
 __version__ = _VERSION
 
 # Each is imported when it is first used, so that the command is ready for Ctrl-C at once.
@@ -23,6 +24,7 @@ _HOMES = {
     "BincurveError": "errors",
     "Curve": "algebra.curve",
     "Design": "design",
+    "connect": "host.connection",
     "curve": "formats.curves",
     "simulate": "simulation.core",
 }

@@ -17,6 +17,7 @@ from bincurve.errors import BadInput, Unschedulable, excerpt
 from bincurve.formats import curves, text
 from bincurve.interface.buses import BUSES, DEFAULT_BUS
 from bincurve.interface.resets import RESETS, SYNCHRONOUS
+from bincurve.interface.serial_frames import UART
 from bincurve.tools import progress
 
 _CurveLike = Curve | str | os.PathLike[str]
@@ -67,8 +68,8 @@ def specify(
     reset: str = SYNCHRONOUS,
 ) -> Spec:
     bus = None if bus is None else str(bus).lower()
-    if bus not in (None, *BUSES):
-        raise BadInput(f"there is no bus {excerpt(bus)}; there are {', '.join(BUSES)}")
+    if bus not in (None, *BUSES, UART):
+        raise BadInput(f"there is no bus {excerpt(bus)}; there are {', '.join([*BUSES, UART])}")
     if not (isinstance(name, str) and re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,63}", name)):
         raise BadInput(
             f"the name {excerpt(name)} cannot begin a module's name: use a letter, then at most "
@@ -133,4 +134,4 @@ def specify(
     named = [os.fspath(curve) for curve in given if not isinstance(curve, Curve)]
     named.append(str(settings.get("program", "")))
     inputs = tuple(Path(item).absolute() for item in named if text.is_file(item))
-    return Spec(core, bus, inputs, reset)
+    return Spec(core, "apb" if bus == UART else bus, inputs, reset, is_serial=bus == UART)

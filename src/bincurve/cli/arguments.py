@@ -38,6 +38,12 @@ MaxCycles = Annotated[
 LoadedProgram = Annotated[
     str | None, typer.Option("--program", help="Microcode to load first, on a loadable core.")
 ]
+Port = Annotated[
+    str | None,
+    typer.Option(
+        "--port", metavar="DEVICE", help="A board's serial port, in place of a simulation."
+    ),
+]
 Timeout = Annotated[
     float, typer.Option("--timeout", min=0.001, max=1e6, help="Seconds that one design may take.")
 ]

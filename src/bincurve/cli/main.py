@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from bincurve._version import VERSION
-from bincurve.cli import leakage, make, measure, microcode, output, run
+from bincurve.cli import board, leakage, make, measure, microcode, output, run, signing
 from bincurve.cli.arguments import DiscreetCommand
 from bincurve.errors import BadInput, BincurveError
 
@@ -22,6 +22,7 @@ app = typer.Typer(
 
 for command in (
     *(make.curves, make.presets, make.generate, run.mul, run.run, run.verify),
+    *(signing.public_key, signing.sign, signing.check_signature, signing.agree, board.bitstream),
     *(measure.report, measure.explore, measure.prove, leakage.leakage),
     *(microcode.asm, microcode.trace, microcode.patch),
 ):

@@ -74,7 +74,7 @@ def generate(
     ] = None,
     reset: Annotated[str, typer.Option(help=f"The top's: {' or '.join(RESETS)}.")] = SYNCHRONOUS,
     bus: Annotated[
-        str | None, typer.Option(help=f"Add registers and a C driver: {', '.join(BUSES)}.")
+        str | None, typer.Option(help=f"Add registers and a C driver: {', '.join(BUSES)} or uart.")
     ] = None,
     name: Annotated[str, typer.Option(help="Begins every module's name.")] = DEFAULT_NAME,
     force: Force = False,

@@ -86,7 +86,9 @@ def trace(
         output.print_json(fields | {"profile": traced.profile, "trace": shown})
     else:
         output.print_fields(fields, as_json=False)
-        shares = [(name, n, f"{n / result.cycles:.2%}") for name, n in traced.profile.items()]
+        shares = [
+            (name, n, f"{n / (result.cycles or 1):.2%}") for name, n in traced.profile.items()
+        ]
         output.print_table(("instruction", "cycles", "share"), shares)
     raise typer.Exit(0 if result.status in (OK, INFINITY) else 1)
 

@@ -13,6 +13,7 @@ from bincurve.cli.arguments import (
     LoadedProgram,
     MaxCycles,
     PointText,
+    Port,
     ScalarText,
 )
 from bincurve.formats import operands
@@ -40,10 +41,11 @@ def mul(
     program: LoadedProgram = None,
     max_cycles: MaxCycles = None,
     waves: Waves = None,
+    port: Port = None,
     as_json: AsJson = False,
 ) -> None:
     """Compute kP by simulating the RTL."""
-    run(path, MULTIPLY.name, scalar, point, None, chosen, program, max_cycles, waves, as_json)
+    run(path, MULTIPLY.name, scalar, point, None, chosen, program, max_cycles, waves, port, as_json)
 
 
 def run(
@@ -58,6 +60,7 @@ def run(
     program: LoadedProgram = None,
     max_cycles: MaxCycles = None,
     waves: Waves = None,
+    port: Port = None,
     as_json: AsJson = False,
 ) -> None:
     """Run any operation that the core has, by simulating the RTL."""
@@ -70,7 +73,7 @@ def run(
     if waves:
         arguments.check_output(waves, "a VCD", lambda start: start.lstrip().startswith("$"))
     with output.showing_progress():
-        simulation = Simulation(folder, waves, max_cycles, store_contents(folder, program))
+        simulation = Simulation(folder, waves, max_cycles, store_contents(folder, program), port)
         result = simulation.run(operation.name, *given, curve=curve)
     if operation.result is None:
         result = result._replace(x=None, y=None)
@@ -95,6 +98,7 @@ def verify(
     program: LoadedProgram = None,
     max_cycles: MaxCycles = None,
     seed: Annotated[int, typer.Option(help="Of the random cases and resets.")] = 0,
+    port: Port = None,
     as_json: AsJson = False,
 ) -> None:
     """Run edge cases, random cases and NIST's vectors through the RTL, its bus and its driver."""
@@ -103,7 +107,7 @@ def verify(
     with output.showing_progress():
         words = store_contents(folder, program)
         summary = verification.verify(
-            folder, curves, vectors or (), random, seed, max_cycles, words
+            folder, curves, vectors or (), random, seed, max_cycles, words, port
         )
     counts = {"passed": summary.passed, "failed": len(summary.failures), "skipped": summary.skipped}
     if as_json:

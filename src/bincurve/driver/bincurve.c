@@ -54,7 +54,7 @@ bincurve_result bincurve_init(bincurve_device *device, uintptr_t base, unsigned 
   if (!is_this_core(device)) return BINCURVE_WRONG_DEVICE;
   bincurve_abort(device);
   if (HAS(CONSTANTS)) put_constants(device);
-  return BINCURVE_OK;
+  return link_failed() ? BINCURVE_FAULT : BINCURVE_OK;
 }
 
 size_t bincurve_field_bytes(const bincurve_device *device) { return (curve_of(device)->m + 7) / 8; }

@@ -51,6 +51,11 @@ typedef struct {
 uint32_t bincurve_read32(uintptr_t address);
 void bincurve_write32(uintptr_t address, uint32_t value);
 
+// Where an access can fail, as on a serial line, define BINCURVE_FALLIBLE_IO too, and supply this.
+// It returns other than 0 once an access has failed, and until you clear that between two calls.
+// Meanwhile no command is started, and no call takes a result. A read that fails should give 0.
+int bincurve_io_failed(void);
+
 // Checks that this core is at the address, and resets it; into `tiny` it loads the curve.
 // `curve` is 0 unless the folder has several.
 bincurve_result bincurve_init(bincurve_device *device, uintptr_t base, unsigned curve);

@@ -15,6 +15,14 @@ uint32_t bincurve_read32(uintptr_t address) { return *(volatile uint32_t *)addre
 void bincurve_write32(uintptr_t address, uint32_t value) { *(volatile uint32_t *)address = value; }
 #endif
 
+static int link_failed(void) {
+#ifdef BINCURVE_FALLIBLE_IO
+  return bincurve_io_failed();
+#else
+  return 0;
+#endif
+}
+
 static uint32_t read_at(uintptr_t address) {
   BINCURVE_BARRIER();
   const uint32_t value = bincurve_read32(address);
@@ -85,9 +93,9 @@ static void put_constants(const bincurve_device *device) {
 }
 
 // Every command begins by writing OWNER, which a reset or an abort clears. So as long as this holds,
-// the core has lost none of the operands, and its result is that of this device's command.
+// no operand was lost, in the core or on its way, and the result is that of this device's command.
 static int is_owner(const bincurve_device *device) {
-  return get(device, BINCURVE_REG_OWNER) == device->owner;
+  return get(device, BINCURVE_REG_OWNER) == device->owner && !link_failed();
 }
 
 // A core with its operands in RAM is busy for a while after a reset or an abort, as it wipes them.

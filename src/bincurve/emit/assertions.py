@@ -24,7 +24,7 @@ def _of_the_core(spec: Spec) -> str:
         __package__,
         "assertions/core.sv",
         name=spec.name,
-        module=f"{spec.name}_core" if spec.bus else spec.synchronous_top,
+        module=f"{spec.name}_core" if spec.bus else spec.inner_top,
         holds_inputs=spec.interface.holds_inputs,
         core_ports=ports,
         operands=[port.name for port in data if port.direction == "input"],
@@ -37,7 +37,7 @@ def _of_the_core(spec: Spec) -> str:
 
 def _of_the_top(spec: Spec, bus: Bus) -> str:
     values = {"name": spec.name, "bus": bus, "wait_states": spec.core.wait_states}
-    return verilog.render(__package__, "assertions/top.sv", module=spec.synchronous_top, **values)
+    return verilog.render(__package__, "assertions/top.sv", module=spec.inner_top, **values)
 
 
 def assertions(spec: Spec) -> str:
@@ -48,7 +48,7 @@ def assertions(spec: Spec) -> str:
         modules["the bus"] = _of_the_top(spec, BUSES[spec.bus])
     if spec.interface.has_streams:
         values = {"name": spec.name, "ports": spec.top_ports, "threads": spec.interface.threads}
-        values["module"] = spec.synchronous_top
+        values["module"] = spec.inner_top
         modules["the two streams"] = verilog.render(__package__, "assertions/streams.sv", **values)
     heading = (
         f"// The rules of {' and of '.join(modules)}.\n"

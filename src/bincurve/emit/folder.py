@@ -9,10 +9,11 @@ from bincurve.algebra import catalogue
 from bincurve.algebra.basis import NORMAL, POLYNOMIAL
 from bincurve.emit import asynchronous_top
 from bincurve.emit.assertions import assertions
-from bincurve.emit.bus import top
+from bincurve.emit.bus import serial_top, top
 from bincurve.emit.datasheet import datasheet
 from bincurve.emit.driver import driver, packet_driver
 from bincurve.emit.integration import integration_files
+from bincurve.emit.simulator import simulator
 from bincurve.emit.spec import Spec
 from bincurve.emit.testbench import testbench
 from bincurve.formats import basis_file, folder_state, manifest, manifest_record
@@ -28,6 +29,8 @@ def _rtl(spec: Spec) -> dict[str, str]:
     modules = spec.core.modules()
     if spec.bus:
         modules += top.modules(spec, spec.bus, core=modules[-1])
+    if spec.is_serial:
+        modules += serial_top.modules(spec, modules.pop())
     if spec.has_asynchronous_reset:
         modules += asynchronous_top.modules(spec, modules.pop())
     texts = library.needed_by(modules, spec.name, for_luts=spec.request.fabric != "gates")
@@ -52,7 +55,7 @@ def contents(spec: Spec, more: Mapping[str, bytes] | None = None) -> dict[str, b
         if (conversion := spec.request.conversions[index]) and (path := spec.basis_file(index)):
             texts[path] = basis_file.render(conversion)
     if spec.bus:
-        texts |= driver(spec)
+        texts |= driver(spec) | simulator(spec, list(sources))
     if spec.interface.has_streams:
         texts |= packet_driver(spec)
     texts |= integration_files(spec, sources) | spec.core.files()
@@ -73,6 +76,7 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "holds_inputs": interface.holds_inputs,
         "reset": spec.has_asynchronous_reset and spec.reset,
         "synchronous_top": spec.has_asynchronous_reset and spec.synchronous_top,
+        "apb_top": spec.is_serial and spec.inner_top,
     }
     return {
         "format": manifest_record.FORMAT,
@@ -103,7 +107,7 @@ def _manifest(spec: Spec, sources: list[str]) -> dict[str, Any]:
         "preset": request.preset,
         "options": spec.options,
         "fabric": request.fabric,
-        "bus": spec.bus,
+        "bus": spec.named_bus,
         "register_revision": regmap.REVISION,
         "driver_revision": DRIVER_REVISION,
         "units": core.units(),

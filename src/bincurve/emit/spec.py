@@ -17,6 +17,7 @@ from bincurve.interface.keys import NEEDED_USE
 from bincurve.interface.operations import Operation
 from bincurve.interface.ports import Port, Signal
 from bincurve.interface.resets import ASYNCHRONOUS, PIN, SYNCHRONOUS
+from bincurve.interface.serial_frames import SERIAL_PORTS, UART
 
 DEFAULT_NAME = "bincurve"
 
@@ -27,6 +28,7 @@ class Spec:
     bus: str | None
     inputs: tuple[Path, ...] = ()  # the files that the request named
     reset: str = SYNCHRONOUS
+    is_serial: bool = False  # a serial line drives the bus, which is then APB
 
     @property
     def request(self) -> CoreRequest:
@@ -75,6 +77,15 @@ class Spec:
         return f"{self.name}_synchronous_{kind}" if self.has_asynchronous_reset else self.top
 
     @property
+    def inner_top(self) -> str:
+        """The module that has rst_i, and the bus, the streams or the core's own ports."""
+        return f"{self.name}_apb_top" if self.is_serial else self.synchronous_top
+
+    @property
+    def named_bus(self) -> str | None:
+        return UART if self.is_serial else self.bus
+
+    @property
     def shipped_ports(self) -> Sequence[Port | Signal]:
         """Those of the top."""
         pin = PIN[self.reset]
@@ -83,6 +94,8 @@ class Spec:
     @property
     def top_ports(self) -> Sequence[Port | Signal]:
         """Those of the synchronous top."""
+        if self.is_serial:
+            return [*SERIAL_PORTS, *self.interface.further_inputs]
         if self.bus or self.interface.has_streams:
             return self.interface.top_ports(self.bus)
         return self.core.ports
@@ -154,7 +167,7 @@ class Spec:
         lines += [f"--set {name}={shlex.quote(spell(v))}" for name, v in self.options.items()]
         lines.append(f"--fabric {self.request.fabric}")
         if self.bus:
-            lines.append(f"--bus {self.bus}")
+            lines.append(f"--bus {self.named_bus}")
         if self.has_asynchronous_reset:
             lines.append(f"--reset {self.reset}")
         return [*lines, f"--name {self.name}"]

@@ -27,6 +27,7 @@ from bincurve.interface.operations import MULTIPLY, MULTIPLY_X, OPERATIONS, Oper
 from bincurve.interface.packets import LAYOUTS
 from bincurve.interface.ports import TEST_ENABLE
 from bincurve.interface.resets import ASYNCHRONOUS, SYNCHRONOUS, with_pin
+from bincurve.interface.serial_frames import SERIAL_PORTS, UART
 
 FILE_LIST = "files.f"
 
@@ -115,14 +116,23 @@ class Folder:
     register_revision: int
     driver_revision: int
     notes: tuple[str, ...]  # for the user
-    asynchronous_top: str | None = None  # which then ships, with `top` inside it
+    # Any such modules wrap `top`, in this order. With a serial line, `bus` is APB.
+    serial_top: str | None = None
+    asynchronous_top: str | None = None
+
+    def synchronous(self, module: str) -> tuple[str, dict[str, int], dict[str, int]]:
+        """The outermost module with rst_i, for the core or top: its name, inputs and outputs."""
+        if module == self.top and self.serial_top:
+            ports = [*SERIAL_PORTS, *self.interface.further_inputs]
+            return self.serial_top, widths_of(ports, "input"), widths_of(ports, "output")
+        return module, *self.ports_of(module)
 
     def shipped(self, module: str) -> tuple[str, dict[str, int], dict[str, int]]:
-        """The core or the top as a user instantiates it: its name, inputs and outputs."""
-        inputs, outputs = self.ports_of(module)
+        """The core or the top as a user instantiates it."""
+        name, inputs, outputs = self.synchronous(module)
         if module == self.top and self.asynchronous_top:
             return self.asynchronous_top, with_pin(inputs, ASYNCHRONOUS), outputs
-        return module, inputs, outputs
+        return name, inputs, outputs
 
     @property
     def operations(self) -> list[Operation]:
@@ -239,7 +249,10 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
     if len(manifest.curves) > most:
         raise BadInput(f"`curves` must list from 1 to {most} curves")
     found = tuple(_core_curve(path, row, index) for index, row in enumerate(manifest.curves))
-    ports, top = with_pin(manifest.ports, SYNCHRONOUS), manifest.synchronous_top or manifest.top
+    if (manifest.bus == UART) != bool(manifest.apb_top):
+        raise BadInput(f"there must be an `apb_top` if, and only if, the `bus` is {UART}")
+    ports, outer = with_pin(manifest.ports, SYNCHRONOUS), manifest.synchronous_top or manifest.top
+    top = manifest.apb_top or outer
     if manifest.memory:
         interface = _with_keys(_slot_port(manifest.memory, len(found)), manifest, found)
         stood_for = core_ports(manifest.m, 1, interface.commands, Extras(manifest.memory.entropy))
@@ -270,12 +283,13 @@ def _folder(path: Path, entries: dict[str, Any]) -> Folder:
         preset=manifest.preset,
         options=manifest.options,
         fabric=manifest.fabric,
-        bus=manifest.bus,
+        bus="apb" if manifest.apb_top else manifest.bus,
         normal_basis=manifest.port_basis == NORMAL,
         units=dict(manifest.units),
         register_revision=manifest.register_revision,
         driver_revision=manifest.driver_revision,
         notes=_file_list_notes(path, entries),
+        serial_top=outer if manifest.apb_top else None,
         asynchronous_top=manifest.top if manifest.synchronous_top else None,
     )
     _check_consistency(folder)
@@ -287,6 +301,7 @@ def _check_consistency(folder: Folder) -> None:
     for name in (
         folder.name,
         folder.top,
+        folder.serial_top or folder.top,
         folder.asynchronous_top or folder.top,
         folder.measured_module,
         *ports,

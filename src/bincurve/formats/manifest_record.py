@@ -70,6 +70,7 @@ class Manifest(Struct):
     key_slots: Annotated[int, Meta(ge=0, le=MOST_SLOTS)] = 0
     holds_inputs: bool = False
     synchronous_top: str | None = None  # inside `top`, if that has an asynchronous reset
+    apb_top: str | None = None  # inside those, if the bus is a serial line
     # `read` fills these in where a release did not write them.
     units: list[tuple[str, str]] = []
     register_revision: int = 0

@@ -177,6 +177,8 @@ def energy_per_cycle(analysis: sta.Analysis, activity: Activity) -> float:
 
 
 def measure(folder: Folder, liberty: Path, timeout: float) -> dict[str, Any]:
+    if folder.serial_top:
+        raise BadInput("the target asic takes no serial line; measure the same core with --bus apb")
     sta_version = process.run([sta.program(), "-version"], "OpenSTA").strip()
     deadline = process.Deadline(timeout)
     mapped = Mapped(folder, liberty, timeout)

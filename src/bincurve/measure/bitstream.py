@@ -81,10 +81,10 @@ def patched(
 
     def patch(work: Path, result: Path) -> None:
         progress.report("patching the bitstream")
-        icebram = [*tool(ICE40, "icebram")[0], "placeholder.hex", "program.hex"]
+        icebram = [*tool(ICE40.name, "icebram")[0], "placeholder.hex", "program.hex"]
         as_filter = ["sh", "-c", 'exec "$@" < routed.asc > result/bitstream.asc', "sh"]
         process.run([*as_filter, *icebram], "icebram", work)
-        icepack = [*tool(ICE40, "icepack")[0], "result/bitstream.asc", "result/bitstream.bin"]
+        icepack = [*tool(ICE40.name, "icepack")[0], "result/bitstream.asc", "result/bitstream.bin"]
         process.run(icepack, "icepack", work)
 
     routed = (cache.entry("bitstreams", route.key, inputs, place) / "routed.asc").read_bytes()

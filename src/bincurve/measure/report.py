@@ -79,7 +79,7 @@ def simulated_cycles(folder: Folder) -> dict[Operation, int]:
     for request, reply in zip(requests, Simulation(folder)._run(requests), strict=True):
         if reply.result is None:
             raise CheckFailed(f"the core failed: {reply.problem}")
-        latencies[request.operation] = max(latencies[request.operation], reply.result.cycles)
+        latencies[request.operation] = max(latencies[request.operation], reply.result.cycles or 0)
     return latencies
 
 

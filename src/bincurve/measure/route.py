@@ -62,9 +62,9 @@ ICE40 = Family(
 FAMILIES = {family.name: family for family in (ECP5, ICE40)}
 
 
-def tool(family: Family, function: str) -> tuple[list[str], str]:
+def tool(family: str, function: str) -> tuple[list[str], str]:
     """The command that runs one of the family's programs, and its version."""
-    package = f"yowasp_nextpnr_{family.name}"
+    package = f"yowasp_nextpnr_{family}"
     try:
         version = metadata.version(package)
     except metadata.PackageNotFoundError as error:
@@ -90,7 +90,7 @@ class Route:
         """`before_luts` are Yosys commands to run just before the logic is mapped."""
         self.family, self.inputs = family, inputs
         self.device = family.device(device)
-        self.command, version = tool(family, f"nextpnr_{family.name}")
+        self.command, version = tool(family.name, f"nextpnr_{family.name}")
         self.flags = [*family.devices[self.device], "--seed", str(seed), "--timing-allow-fail"]
         synthesis = f"{family.synthesis} -top {pins.TOP}"
         in_halves = [f"{synthesis} -run :map_luts", *before_luts, f"{synthesis} -run map_luts:"]
@@ -123,8 +123,8 @@ class Route:
             )
         except OutOfTime as error:
             raise OutOfTime(f"{error}; the core has {area['luts']:,} LUT4s") from error
-        if status != 0 and (shortfall := _shortfall(log, self.device)):
-            raise DoesNotFit(shortfall)
+        if status != 0 and (missing := shortfall(log, self.device)):
+            raise DoesNotFit(missing)
         if status != 0:
             raise CheckFailed(f"nextpnr failed:\n{process.gist(log)}")
         timing = _timing(json.loads((work / "report.json").read_text()))
@@ -150,7 +150,7 @@ class Route:
         }
 
 
-def _shortfall(log: str, device: str) -> str | None:
+def shortfall(log: str, device: str) -> str | None:
     # For an ECP5, the log first counts the same cells by other names.
     packed = log.rpartition("Device utilisation")[2]
     uses = re.findall(r"(\w+):\s+(\d+)/\s*(\d+)\s+\d+%", packed)

@@ -9,7 +9,7 @@ _TITLE = "rst_ni resets the design and zeroes every output; otherwise the ports 
 
 def _checker(subject: Subject) -> str:
     folder = subject.folder
-    inputs, outputs = folder.ports_of(folder.top)
+    _, inputs, outputs = folder.synchronous(folder.top)
     del inputs["rst_i"]
     ports = inputs | outputs
     free = "".join(f"input [{width - 1}:0] {port}, " for port, width in inputs.items())
@@ -37,12 +37,13 @@ endmodule
 def verdict(subject: Subject) -> Verdict:
     folder = subject.folder
     assert folder.asynchronous_top
+    inner = folder.synchronous(folder.top)[0]
     script = [
         *subject.elaborate(folder.asynchronous_top),
-        f"blackbox {folder.top}",
+        f"blackbox {inner}",
         f"hierarchy -top {folder.asynchronous_top}",
         *yosys.FLATTEN_ALL,
-        f"expose -evert t:{folder.top}",
+        f"expose -evert t:{inner}",
         "read_verilog checker.v",
         "hierarchy -top checker_top",
         "proc",

@@ -10,11 +10,12 @@ from functools import partial
 from pathlib import Path
 
 from bincurve.errors import BadInput, ToolMissing, excerpt
-from bincurve.simulation.harness import Harness
 from bincurve.tools import cache, compiler, gated_clocks, process, progress, yosys
+from bincurve.tools.harness import Harness
 
 _BUILD = "building the RTL"
 _INSTALL_VERILATOR = "install version 5 or later, as with `apt install verilator`"
+_BENCH_HEADERS = ("device.h", "requesters.h", "model.h")
 _JOBS = min(4, os.cpu_count() or 1)
 
 Compilation = Callable[[], Path]  # gives an object file
@@ -51,7 +52,7 @@ def simulator(
         **(rtl if verilator else gated_clocks.as_enables(rtl)),
         "harness.sv": harness.source().encode(),
     }
-    bench_files = native_files(bench, "device.h", "model.h")
+    bench_files = native_files(bench, *_BENCH_HEADERS)
 
     def make(work: Path, result: Path) -> None:
         progress.report(f"building a simulator with {'Verilator' if verilator else 'CXXRTL'}")
@@ -78,7 +79,7 @@ def simulator(
 def netlist_simulator(harness: Harness, bench: str) -> Path:
     """A bench around netlist_model.cpp, which reads its netlist when it starts."""
     model = native_files("netlist_model.cpp", "model.h")
-    bench_files = native_files(bench, "device.h", "model.h")
+    bench_files = native_files(bench, *_BENCH_HEADERS)
     flags = ["-O2", f"-DREQUEST_WORDS={harness.request.words}"]
     flags.append(f"-DRESPONSE_WORDS={harness.response.words}")
     flags.append(str(compiler.shared_build(bench_files, ["-O1", "-c"], "bench.o", _BUILD)))

@@ -8,8 +8,8 @@ from pathlib import Path
 from bincurve.errors import BadInput, CheckFailed
 from bincurve.formats.manifest import Folder
 from bincurve.simulation import build
-from bincurve.simulation.harness import Harness
 from bincurve.tools import cache, process
+from bincurve.tools.harness import Harness
 
 ALL_STROBES = 0xF
 
@@ -77,7 +77,8 @@ def connected(
     folder: Folder, waves: Path | None = None, rtl: cache.Files | None = None
 ) -> Iterator[Bus]:
     """The top, just after one cycle of reset."""
-    harness = Harness(*folder.shipped(folder.top))
+    inside_the_line = folder.top, *folder.ports_of(folder.top)
+    harness = Harness(*(inside_the_line if folder.serial_top else folder.shipped(folder.top)))
     command = build.simulator(rtl or folder.rtl(), harness, "bus_bench.cpp", waves)
     with process.dialogue(command, "the simulation of the top") as bench:
         yield Bus(bench)

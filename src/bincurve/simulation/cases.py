@@ -46,6 +46,8 @@ def judge(case: Case, reply: Reply, *, constant_time: bool) -> str | None:
     latency = case.request.latency
     if (problem := wrong_result(case, reply)) or reply.result is None or latency is None:
         return problem
+    if reply.result.cycles is None:
+        return None
     # A request that comes early may have to wait for the core to be idle.
     longest = latency + max(0, IDLE_WITHIN - case.request.gap)
     shortest = latency if constant_time and case.status != INVALID else 1

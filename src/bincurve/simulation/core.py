@@ -13,11 +13,12 @@ from bincurve.formats import manifest, operands
 from bincurve.interface.host import PortKind
 from bincurve.interface.operations import MULTIPLY
 from bincurve.interface.ports import ACCEPT_WITHIN, IDLE_WITHIN
-from bincurve.simulation import build, bus, streams
-from bincurve.simulation.harness import Harness
+from bincurve.simulation import build, bus, serial_line, streams
 from bincurve.simulation.host import Host
+from bincurve.simulation.polling import Polling
 from bincurve.simulation.requests import Reply, Request, Result, decode, patience
 from bincurve.tools import process
+from bincurve.tools.harness import Harness
 
 
 def request_line(harness: Harness, request: Request, max_cycles: int | None = None) -> str:
@@ -40,8 +41,15 @@ class Simulation:
         waves: Path | None = None,
         max_cycles: int | None = None,
         program: Sequence[int] = (),
+        port: str | None = None,
     ) -> None:
-        """A `program` is written through the program port before each run."""
+        """A `program` is written through the program port before each run.
+
+        With a serial `port`, the requests go to a board instead.
+        """
+        if port and (waves or program):
+            raise BadInput("--waves and --program are for a simulation, not for --port")
+        self._port = port
         self._folder, self._waves, self._program = folder, waves, program
         self._max_cycles = max_cycles
         self._harness = Harness(*folder.shipped(folder.measured_module))
@@ -73,12 +81,18 @@ class Simulation:
         return reply.result._replace(y=None) if on.x_only else reply.result
 
     def _run(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        if self._port:
+            return self._on_board(self._port, requests)
         match self._folder.interface.kind:
             case PortKind.SLOT:
                 return self._on_bus(requests)
             case PortKind.STREAM:
                 return self._on_streams(requests)
         return self._on_ports(requests)
+
+    def _on_board(self, port: str, requests: Sequence[Request]) -> Iterator[Reply]:
+        with serial_line.on_board(self._folder, port) as top:
+            yield from map(Polling(self._folder, top, self._max_cycles).run, requests)
 
     def _on_streams(self, requests: Sequence[Request]) -> Iterator[Reply]:
         """A request with a gap finds the core idle. One with none follows the last at once."""

@@ -14,14 +14,16 @@ from bincurve.errors import CheckFailed
 from bincurve.formats.manifest import Folder
 from bincurve.interface.keys import SECRET_PORT, SIMULATED_SECRET
 from bincurve.simulation import build
-from bincurve.simulation.harness import Harness, Vector
 from bincurve.tools import process
+from bincurve.tools.harness import Harness, Vector
 
 Cell = Mapping[str, Any]  # as in Yosys's JSON
 
 _ZERO, _ONE = 0, 1
+# Bit a + 2b of each is the output. These are all the gates into which Yosys reads a library's cell.
 _TABLES = {"$_BUF_": 0b1010, "$_NOT_": 0b0101, "$_AND_": 0b1000, "$_OR_": 0b1110, "$_XOR_": 0b0110}
-_A_AND_NOT_B, _READ_PORT = 0b0010, 16
+_TABLES |= {"$_ANDNOT_": 0b0010, "$_ORNOT_": 0b1011}
+_READ_PORT = 16
 
 
 class Activity(NamedTuple):
@@ -107,7 +109,7 @@ class GateLevel:
         elif found := re.fullmatch(r"\$_DFFSR_[PN]([PN])([PN])_", kind):
             sets, resets = active(pin["S"], found[1]), active(pin["R"], found[2])
             forced = self._gate(_TABLES["$_OR_"], sets, resets)
-            value = self._gate(_A_AND_NOT_B, sets, resets)
+            value = self._gate(_TABLES["$_ANDNOT_"], sets, resets)
         elif kind not in ("$_DFF_P_", "$_DFF_N_"):
             raise CheckFailed(f"the netlist holds a {kind}, which cannot be simulated")
         enable = self._enable_of(pin["C"])

@@ -20,7 +20,7 @@ class RegisterModel:
         self.registers = regmap.present(folder.ports, folder.register_revision)
         self._by_address = {address: r for r in self.registers for address in r.addresses}
         interface = folder.interface
-        self._constants = {
+        self.identity = {
             regmap.ID: regmap.IDENTITY,
             regmap.VERSION: regmap.MAP_VERSION,
             regmap.FIELD: interface.field_register(folder.m),
@@ -50,7 +50,7 @@ class RegisterModel:
         return f"word {word} of {register.name}" if register.is_window else register.name
 
     def reset(self) -> None:
-        self.values = dict.fromkeys(self.registers, 0) | self._constants
+        self.values = dict.fromkeys(self.registers, 0) | self.identity
         self.written: dict[int, int] = {}  # since the reset: the last whole word for each address
         self._begin_wipe()
 

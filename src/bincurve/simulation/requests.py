@@ -17,7 +17,7 @@ class Result(NamedTuple):
     status: str
     x: int | None
     y: int | None
-    cycles: int
+    cycles: int | None  # None from a board
 
 
 class Change(NamedTuple):
@@ -69,7 +69,7 @@ def patience(on: CoreCurve, max_cycles: int | None) -> int:
     return 2 * (longest + IDLE_WITHIN) if longest else default_max_cycles(on.curve.m)
 
 
-def decode(request: Request, outputs: Mapping[str, int], cycles: int) -> Reply:
+def decode(request: Request, outputs: Mapping[str, int], cycles: int | None) -> Reply:
     """From the values of the result ports."""
     on, code, x, y = request.on, outputs["status_o"], outputs["x_o"], outputs.get("y_o", 0)
     if request.operation.result is Kind.COORDINATE:

@@ -11,9 +11,9 @@ from bincurve.formats.manifest import Folder
 from bincurve.interface.packets import LAYOUTS, Header, as_numbers, job_packet, words_in
 from bincurve.simulation import build
 from bincurve.simulation.bus import Mismatch
-from bincurve.simulation.harness import Harness
 from bincurve.simulation.requests import Reply, Request, decode, patience
 from bincurve.tools import cache, process, progress
+from bincurve.tools.harness import Harness
 
 _TAGS = 1 << 16
 _AT_A_TIME = 50  # answers, between reports of progress

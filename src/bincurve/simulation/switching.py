@@ -16,13 +16,13 @@ from bincurve.interface.ports import IDLE_WITHIN
 from bincurve.simulation import build
 from bincurve.simulation.bus import Bus
 from bincurve.simulation.core import request_line
-from bincurve.simulation.harness import Harness
 from bincurve.simulation.host import Host
 from bincurve.simulation.key_ports import BusKeyPort, StreamKeyPort
 from bincurve.simulation.requests import Request, patience
 from bincurve.simulation.slot_model import KeyRequest
 from bincurve.simulation.streams import Streams, request_packet
 from bincurve.tools import cache, gated_clocks, process, progress, yosys
+from bincurve.tools.harness import Harness
 
 # Of a larger RAM, only the registers at its ports are counted.
 MOST_RAM_WORDS = 64

@@ -11,7 +11,16 @@ from bincurve.errors import CheckFailed
 from bincurve.formats import cavp
 from bincurve.formats.manifest import CoreCurve, Folder
 from bincurve.interface import registers as regmap
-from bincurve.simulation import bus, cases, driver, input_changes, packer, streams, vectors
+from bincurve.simulation import (
+    bus,
+    cases,
+    driver,
+    input_changes,
+    packer,
+    serial_line,
+    streams,
+    vectors,
+)
 from bincurve.simulation.bus import Mismatch
 from bincurve.simulation.bus_checks import BusChecks
 from bincurve.simulation.cases import Case
@@ -20,7 +29,9 @@ from bincurve.simulation.driver_checks import DriverChecks
 from bincurve.simulation.host import Host
 from bincurve.simulation.key_ports import BusKeyPort, KeyPort, StreamKeyPort
 from bincurve.simulation.packer_checks import PackerChecks
+from bincurve.simulation.polling import Polling
 from bincurve.simulation.protocol_checks import ProtocolChecks
+from bincurve.simulation.serial_checks import SerialChecks
 from bincurve.simulation.slot_checks import SlotChecks
 from bincurve.simulation.slot_driver_checks import (
     Caller,
@@ -57,16 +68,34 @@ def verify(
     seed: int = 0,
     max_cycles: int | None = None,
     program: Sequence[int] = (),
+    port: str | None = None,
 ) -> Summary:
-    """With no `curves`, on all of the core's. A `program` is loaded first."""
-    verifier = _Verifier(folder, curves or folder.curves, Random(seed), max_cycles, program)
+    """With no `curves`, on all of the core's. A `program` is loaded first.
+
+    On the board at a serial `port`, it checks results and the driver, but nothing that takes a
+    reset or a count of cycles.
+    """
+    verifier = _Verifier(folder, curves or folder.curves, Random(seed), max_cycles, program, port)
     for path in vector_files:
         progress.report(f"reading {path.name}")
         found, others = vectors.for_curves(path, verifier.curves)
         vectors.require_driver(path, [vector for vector, _ in found], folder)
         verifier.vectors += found
         verifier.summary.skipped += others
-    results = verifier.result_cases(random_cases)
+    if port:
+        with serial_line.on_board(folder, port) as board:
+            verifier.check_by_polling(board, verifier.result_cases(random_cases))
+            verifier.check_driver_on_a_board(board)
+        verifier.check_vectors()
+    else:
+        _in_simulation(verifier, verifier.result_cases(random_cases))
+    for index, (vector, _) in enumerate(verifier.vectors):
+        verifier.summary.record(vector.place, verifier.vector_problems.get(index))
+    return verifier.summary
+
+
+def _in_simulation(verifier: "_Verifier", results: list[Case]) -> None:
+    folder = verifier.folder
     if folder.interface.has_wide_ports:
         verifier.check_core(results)
     if folder.interface.holds_inputs and folder.options.get("check-result"):
@@ -76,10 +105,9 @@ def verify(
     verifier.check_vectors()
     if folder.bus:
         with bus.connected(folder) as top:
-            verifier.check_top(Host(folder, top, max_cycles), results)
-    for index, (vector, _) in enumerate(verifier.vectors):
-        verifier.summary.record(vector.place, verifier.vector_problems.get(index))
-    return verifier.summary
+            verifier.check_top(Host(folder, top, verifier.max_cycles), results)
+    if folder.serial_top:
+        verifier.check_serial_line(results[:2])
 
 
 def _attempt(*steps: Callable[[], None]) -> str | None:
@@ -99,10 +127,11 @@ class _Verifier:
         random: Random,
         max_cycles: int | None,
         program: Sequence[int],
+        port: str | None,
     ) -> None:
         self.folder, self.curves, self.random = folder, curves, random
         self.max_cycles, self.program = max_cycles, program
-        self.simulation = Simulation(folder, None, max_cycles, program)
+        self.simulation = Simulation(folder, None, max_cycles, program, port)
         self.summary = Summary()
         self.vectors: list[tuple[cavp.Vector, CoreCurve]] = []
         self.vector_problems: dict[int, str] = {}  # the first of each, by its index
@@ -146,6 +175,33 @@ class _Verifier:
         replies = self.simulation._run([before.request for before, _ in planned])
         for (before, after), reply in zip(planned, replies, strict=True):
             self.summary.record(before.title, input_changes.judge(before, after, reply))
+
+    def check_by_polling(self, top: bus.Bus, planned: Sequence[Case]) -> None:
+        polling = Polling(self.folder, top, self.max_cycles)
+        for index, case in enumerate(planned):
+            progress.report(f"case {index + 1} of {len(planned)}, over the serial line")
+            problem = cases.wrong_result(case, polling.run(case.request))
+            self.summary.record(f"over the serial line, {case.title}", problem)
+
+    def check_serial_line(self, planned: Sequence[Case]) -> None:
+        with serial_line.simulated(self.folder) as line:
+            try:
+                self.check_by_polling(serial_line.SerialBus(line), planned)
+            except serial_line.LineError as error:
+                self.summary.record("the serial line", str(error))
+                return
+            for title, check in SerialChecks(line, self.random).all():
+                self.summary.record(f"the serial line, {title}", _attempt(check))
+
+    def check_driver_on_a_board(self, board: bus.Bus) -> None:
+        with driver.running([driver.compiled(self.folder)], board, self.max_cycles) as running:
+            progress.report("running the driver")
+            for on in self.curves:
+                checks = DriverChecks(self.folder, running, on, self.random, self.max_cycles)
+                for check in ProtocolChecks(checks).all():
+                    problem = _attempt(checks.prepare, check.run)
+                    self.summary.record(f"the driver, {on.curve.name}, {check.title}", problem)
+                self._vectors_by_driver(checks)
 
     def check_streams(self, results: list[Case]) -> None:
         with streams.connected(self.folder) as top:

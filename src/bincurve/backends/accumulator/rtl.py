@@ -143,7 +143,7 @@ class Hardware:
         if isinstance(place, Constant):
             return literal(place.value, self.field.m)
         if place == isa.INPUTS["entropy_i"]:
-            return "entropy_i | M'(1)"
+            return "{entropy_i[M-1:1], 1'b1}"
         return _name(place)
 
     def _status(self, name: str) -> str:
@@ -238,5 +238,7 @@ class Hardware:
         results = {f"{name}_o": number for name, number in isa.RESULTS.items()}
         for port in (port for port in results if port in core.ports):
             core.assign(port, f"is_good ? {register(results[port])} : '0")
+        if "entropy_i" in core.ports:
+            core.signal("entropy", value="entropy_i[0]", used=False)
         core.signal("registers", value="^registers", used=False)
         return core

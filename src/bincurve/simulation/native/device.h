@@ -37,13 +37,16 @@ class Device {
   Words outputs = Words(model::response_words);  // as they stood just before the last rising edge
   std::mt19937 random{1};
 
-  Device(int argc, char **argv) : path_(argv[1]) {
-    for (int i = 2; i + 2 < argc; i += 3)
-      ports_[argv[i]] = {std::stoul(argv[i + 1]), std::stoul(argv[i + 2])};
+  // For a bench that is a program of its own.
+  Device(int argc, char **argv) : Device(std::vector<std::string>(argv + 1, argv + argc)) { shows_life_ = true; }
+
+  explicit Device(const std::vector<std::string> &arguments) : path_(arguments[0]) {
+    for (size_t i = 1; i + 2 < arguments.size(); i += 3)
+      ports_[arguments[i]] = {std::stoul(arguments[i + 1]), std::stoul(arguments[i + 2])};
     if (ports_.count("rst_ni")) asynchronous_reset_ = ports_["rst_i"] = ports_["rst_ni"];
     while (ports_.count("probe" + std::to_string(probes_.size())))
       probes_.push_back(ports_["probe" + std::to_string(probes_.size())]);
-    model::open(argv[1]);
+    model::open(path_.c_str());
   }
 
   // A port that the design lacks has no words.
@@ -62,7 +65,7 @@ class Device {
 
   void cycle() {
     // A sign of life, for the caller's watchdog.
-    if (++cycles_ % 1024 == 0) std::cout << std::endl;
+    if (shows_life_ && ++cycles_ % 1024 == 0) std::cout << std::endl;
     if (asynchronous_reset_.words) return cycle_with_asynchronous_reset();
     model::evaluate(false, inputs.data(), outputs.data());
     model::evaluate(true, inputs.data(), after_edge_.data());
@@ -104,6 +107,7 @@ class Device {
   }
 
   Port asynchronous_reset_;
+  bool shows_life_ = false;
   const std::string path_;
   std::map<std::string, Port> ports_;
   std::vector<Port> probes_;
