@@ -196,7 +196,9 @@ def _rounds_with_decoy(context: Context, x: Value, scale: Value) -> Loop:
         x_of_sum = x_of_p + (left * right).named("AB")
         new_sum = XZ(graph.choose(KEY_STARTED, x_of_sum, x_of_p).named("Xa'"), z)
     p = XZ(x * scale, scale)
-    decoy = XZ(p.z, p.x)
+    # Where the points swap, a coordinate that equals another, or its square, would meet it in a
+    # register for some keys only.
+    decoy = XZ(p.z.square(3), p.x.square(3)) if context.swaps_points else XZ(p.z, p.x)
     initial, updates = _variables(context, decoy, p), _variables(context, new_double, new_sum)
     return Loop(graph.field.m, initial, updates)
 

@@ -77,6 +77,6 @@ def is_signature(data: bytes) -> bool:
     """Of either scheme, by its shape. A private key in DER has more parts."""
     try:
         node = asn1.parse(data)
-    except BadInput:
+        return node.tag == asn1.OCTETS or node.has_shape(asn1.INTEGER, asn1.INTEGER)
+    except asn1.Malformed:
         return False
-    return node.tag == asn1.OCTETS or node.has_shape(asn1.INTEGER, asn1.INTEGER)
