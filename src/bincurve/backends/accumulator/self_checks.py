@@ -33,11 +33,14 @@ def copy_key(register: int, *, is_masked: bool) -> list[Instruction]:
     """The rounds take their bits from this copy.
 
     The toggles between k and a known value would show how many of their bits differ. So if it
-    `is_masked`, only the entropy comes before or after k in a register.
+    `is_masked`, only a random value comes before or after k in a register. That is the entropy's
+    square, since the entropy's own lowest bit is always set.
     """
     copy = [_reading(Step.LOAD, _K), _store(register)]
-    mask = _reading(Step.LOAD, _ENTROPY)
-    return [mask, _store(register), *copy, mask] if is_masked else copy
+    if not is_masked:
+        return copy
+    mask = [_reading(Step.LOAD, _ENTROPY), Instruction(Step.SQUARE, part=_PART)]
+    return [*mask, _store(register), _store(0), *copy, _reading(Step.LOAD, 0)]
 
 
 def compare_key(register: int, flag: Flag, *, is_masked: bool) -> list[Instruction]:
