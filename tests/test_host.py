@@ -2,13 +2,18 @@
 
 import hashlib
 import os
+import re
 import select
 import stat
 import threading
 import tty
 from contextlib import contextmanager
+from dataclasses import replace
+from importlib import util
+from pathlib import Path
 
 import pytest
+from asn1crypto import pem
 from support import (
     TOY,
     assert_lint_clean,
@@ -25,13 +30,17 @@ from support import (
 
 import bincurve
 from benchmarks.jobs import curve_for
-from bincurve.algebra.protocols import Protocols
-from bincurve.errors import BadInput
+from bincurve.algebra import derivation
+from bincurve.errors import BadInput, CheckFailed
 from bincurve.formats import key_file, manifest, signing_files
-from bincurve.host import secret_file
+from bincurve.host import board_build, secret_file
 from bincurve.host.boards import BOARDS
-from bincurve.simulation import serial_line
+from bincurve.interface.keys import Use
+from bincurve.simulation import build, serial_line
 from bincurve.simulation.verify import verify
+from bincurve.tools import process
+from bincurve.tools.harness import Harness
+from examples.dstu.bouncy_castle import bouncy_castle
 
 SMALL = curve_for(41)
 REQUEST_BYTES = 13
@@ -64,10 +73,10 @@ class Cable:
 
 
 @contextmanager
-def board(path):
+def board(path, simulated=serial_line.simulated):
     ours, theirs = os.openpty()
     tty.setraw(theirs)
-    with serial_line.simulated(manifest.load(path)) as line:
+    with simulated(manifest.load(path)) as line:
         cable = Cable(line, ours)
         thread = threading.Thread(target=cable.carry)
         thread.start()
@@ -221,19 +230,18 @@ def test_a_derived_key_signs_on_a_board_and_agrees_with_openssl(generate, tmp_pa
 
 
 @pytest.mark.slow
-def test_dstu_files(generate, tmp_path):
-    path, digest = generate("dstu163pb", "balanced", bus="apb"), bytes(range(32))
-    (on,) = manifest.load(path).curves
-    with bincurve.connect(path) as core:
-        (tmp_path / "public").write_bytes(core.public_key(12345))
-        signature = core.sign(digest, 12345)
-        assert core.check_signature(digest, signature, tmp_path / "public")
-        assert not core.check_signature(digest[::-1], signature, tmp_path / "public")
-    reference, (x, y) = Protocols(on.domain), on.domain.group.multiply(12345, on.domain.base)
-    assert key_file.read(tmp_path / "public").point(on.curve) == (x, x ^ y)
-    halves = signing_files.dstu_signature_in(signature)
-    pair = tuple(int.from_bytes(half, "little") for half in (halves[:21], halves[21:]))
-    assert reference.dstu_verifies((x, x ^ y), reference.dstu_number(digest), pair)
+def test_files_that_bouncy_castle_reads(generate, tmp_path):
+    path, public = generate("dstu163pb", "balanced", bus="apb"), tmp_path / "public"
+    with bouncy_castle() as ask, bincurve.connect(path) as core:
+        digest = bytes.fromhex(ask("gost_hash", b"a message"))
+        public.write_bytes(core.public_key(12345))
+        signature, key = core.sign(digest, 12345), pem.unarmor(public.read_bytes())[2]
+        assert ask("verify_by_key", key, b"a message", signature) == "true"
+        assert ask("verify_by_key", key, b"another", signature) == "false"
+        assert core.check_signature(digest, signature, public)
+        assert not core.check_signature(digest[::-1], signature, public)
+    signing = ("sign", path, public, "--label", "x", "-o", tmp_path / "signature")
+    assert "not built in" in cli(*signing, status=2).stderr
 
 
 @pytest.mark.parametrize("name", ["sect113r1", "K-163"])
@@ -268,3 +276,51 @@ def test_a_bitstream(name, generate, tmp_path):
     saved = (tmp_path / "token.secret").read_text()
     again = cli("bitstream", path, "--board", name, "-o", file, "--timeout", "0.01", status=1)
     assert "the secret is in" in again.stderr and (tmp_path / "token.secret").read_text() == saved
+
+
+def netlist_in(bitstream, work):
+    """Recovered from the bitstream alone, by IceStorm."""
+    tool("iceunpack", bitstream, work / "back.asc")
+    (work / "pins.pcf").write_text("set_io clk_i 35\nset_io uart_rx_i 6\nset_io uart_tx_o 9\n")
+    pins = ("-s", "-d", "sg48", "-p", work / "pins.pcf")
+    netlist = tool("/usr/bin/python3", "/usr/bin/icebox_vlog", *pins, work / "back.asc").stdout
+    # It declares each port again, which is allowed only after an old-style header.
+    ports = re.search(r"module chip \((.*)\);", netlist)[1]
+    header = f"module chip ({re.sub('(in|out)put ', '', ports)}); {ports.replace(',', ';')};"
+    cells = (Path(util.find_spec("pyosys").origin).parent / "share/ice40/cells_sim.v").read_text()
+    return {
+        "cells.sv": f"`define NO_ICE40_DEFAULT_ASSIGNMENTS\n{cells}".encode(),
+        "chip.sv": re.sub(r"module chip .*", header, netlist).encode(),
+    }
+
+
+@pytest.mark.slow
+def test_a_routed_bitstream_derives_its_key_from_its_own_secret(generate, tmp_path):
+    curve, file = curve_for("K-23"), tmp_path / "token.bin"
+    path = generate(curve, "tiny", keys=1, bus="uart", fabric="lut4")
+    cli("bitstream", path, "--board", "icebreaker", "-o", file)
+    harness = Harness("chip", {"clk_i": 1, "uart_rx_i": 1}, {"uart_tx_o": 1})
+    command = build.simulator(netlist_in(file, tmp_path), harness, "uart_bench.cpp")
+
+    @contextmanager
+    def configured(_):
+        with process.dialogue(command, "the netlist") as bench:
+            line = serial_line.SimulatedLine(bench)
+            line.pause(40_000)
+            yield line
+
+    with board(path, configured) as (port, _), bincurve.connect(path, port) as core:
+        (tmp_path / "public").write_bytes(core.public_key(label="door"))
+    secret, uses = secret_file.read(tmp_path / "token.bin.secret"), Use.ECDSA | Use.ECDH
+    d = derivation.slot_key(curve, secret, uses, derivation.label_digest(curve, b"door"))
+    public = key_file.read(tmp_path / "public").point(curve)
+    assert public == curve._group.multiply(d, curve._base_point)
+
+
+@pytest.mark.slow
+def test_a_design_that_misses_the_boards_clock(generate, tmp_path):
+    folder = manifest.load(generate(TOY, "bit-serial", bus="uart", fabric="lut4"))
+    too_quick = replace(BOARDS["icebreaker"], megahertz=200)
+    with pytest.raises(CheckFailed, match="the board's clock has 200"):
+        board_build.build(folder, too_quick, "", 0, tmp_path, 600)
+    assert not (tmp_path / "bitstream").exists()

@@ -12,6 +12,7 @@ import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.ua.DSTU4145NamedCurves;
 import org.bouncycastle.asn1.ua.DSTU4145Params;
 import org.bouncycastle.asn1.ua.DSTU4145PointEncoder;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.asn1.x9.ECNamedCurveTable;
 import org.bouncycastle.crypto.DSA;
 import org.bouncycastle.crypto.agreement.ECMQVBasicAgreement;
@@ -37,6 +38,8 @@ public class BouncyCastle {
         return gostHash(Hex.decode(words[1]));
       case "verify_by_certificate": // certificate, message, signature as in certificates
         return verifyByCertificate(Hex.decode(words[1]), Hex.decode(words[2]), Hex.decode(words[3]));
+      case "verify_by_key": // SubjectPublicKeyInfo, message, signature in DER
+        return verifyByKey(Hex.decode(words[1]), Hex.decode(words[2]), Hex.decode(words[3]));
       default:
         return onCurve(curve(words[1]), words);
     }
@@ -88,6 +91,13 @@ public class BouncyCastle {
     verifier.initVerify(factory.generateCertificate(new ByteArrayInputStream(certificate)).getPublicKey());
     verifier.update(message);
     return verifier.verify(new DEROctetString(signature).getEncoded());
+  }
+
+  static boolean verifyByKey(byte[] key, byte[] message, byte[] signature) throws Exception {
+    var verifier = Signature.getInstance("GOST3411withDSTU4145LE", "BC");
+    verifier.initVerify(BouncyCastleProvider.getPublicKey(SubjectPublicKeyInfo.getInstance(key)));
+    verifier.update(message);
+    return verifier.verify(signature);
   }
 
   static ECDomainParameters curve(String dotted) {
