@@ -269,7 +269,7 @@ def test_a_secret_is_private_and_is_never_overwritten(tmp_path):
 
 @pytest.mark.parametrize("name", [slow(name) for name in BOARDS])
 def test_a_bitstream(name, generate, tmp_path):
-    path, file = generate("K-163", "tiny", keys=1, bus="uart", fabric="lut4"), tmp_path / "token"
+    path, file = generate("K-283", "tiny", keys=1, bus="uart", fabric="lut4"), tmp_path / "token"
     built = cli_json("bitstream", path, "--board", name, "-o", file)
     assert built["fmax_mhz"] >= built["clock_mhz"] and built["load"].startswith("openFPGALoader")
     assert file.stat().st_size > 20_000 and stat.S_IMODE(file.stat().st_mode) == 0o600

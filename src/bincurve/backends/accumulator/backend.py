@@ -1,8 +1,11 @@
 """Builds the accumulator machine for one curve."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from bincurve.algebra.basis import POLYNOMIAL
+from bincurve.algebra.domain import Domain
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.algorithms.context import Context
 from bincurve.backends.accumulator import words
@@ -10,6 +13,7 @@ from bincurve.backends.accumulator.isa import Status
 from bincurve.backends.accumulator.machine import AccumulatorMachine
 from bincurve.backends.accumulator.rtl import Hardware
 from bincurve.backends.programmed.checker import Checker
+from bincurve.backends.programmed.code import Instruction
 from bincurve.backends.programmed.compiler import Compiler
 from bincurve.backends.protocol import Core, CoreRequest, digit_bits
 from bincurve.errors import Unsupported
@@ -54,6 +58,29 @@ class AccumulatorCore(Core):
         return 150 + self.m * (4 + 0.4 * self.hardware.digit)
 
 
+@lru_cache(maxsize=4)
+def _compiled(
+    domain: Domain, settings: AccumulatorSettings
+) -> tuple[Sequence[Instruction], int | None]:
+    """The code, and the register with the key's copy. The search is slow, and suits every digit."""
+    protections = {"check_result": settings.check_result, "randomize": settings.randomize}
+    context = Context(
+        domain,
+        link_cost=None,
+        check_result=settings.check_result,
+        randomize=settings.randomize,
+        swaps_points=True,
+        has_no_adder=True,
+    )
+    operation = MULTIPLY_X if settings.x_only else MULTIPLY
+    procedure = procedure_for(operation, context)
+    machine = AccumulatorMachine(domain, "".join(procedure.outputs), **protections)
+    (variant,) = Compiler(machine, [(operation, procedure)]).variants
+    code = variant.instructions
+    Checker(machine, domain).check(code, 0, procedure)
+    return code, machine.key_register
+
+
 class Accumulator:
     basis = POLYNOMIAL
 
@@ -64,22 +91,7 @@ class Accumulator:
         for operation in request.added:
             request.cannot_have(operation, "it has registers only for the ladder")
         assert isinstance(domain.field, PolynomialField)
-        protections = {"check_result": settings.check_result, "randomize": settings.randomize}
-        context = Context(
-            domain,
-            link_cost=None,
-            check_result=settings.check_result,
-            randomize=settings.randomize,
-            swaps_points=True,
-            has_no_adder=True,
-        )
-        operation = MULTIPLY_X if settings.x_only else MULTIPLY
-        procedure = procedure_for(operation, context)
-        machine = AccumulatorMachine(domain, "".join(procedure.outputs), **protections)
-        (variant,) = Compiler(machine, [(operation, procedure)]).variants
-        code = variant.instructions
-        Checker(machine, domain).check(code, 0, procedure)
-
+        code, key_register = _compiled(domain, replace(settings, digit=1))
         digit = digit_bits(settings.digit, domain.m)
         program = words.assembled(code, -(-domain.m // digit), wipe=settings.wipe)
         extras = Extras(entropy=settings.randomize, is_tag=True, x_only=settings.x_only)
@@ -95,7 +107,7 @@ class Accumulator:
                 statuses=[each.argument for each in code if isinstance(each.argument, Status)],
                 field=domain.field,
                 digit=digit,
-                key_register=machine.key_register,
+                key_register=key_register,
                 ports=list(core_ports(domain.m, 1, [MULTIPLY], extras)),
                 is_gated=request.fabric == "gates",
                 is_checked=settings.check_result,
