@@ -55,7 +55,7 @@ def test_an_example(page, language, text, tmp_path, monkeypatch):
 
 def test_the_makefile_has_every_target_that_the_docs_name():
     pages = "".join(page.read_text() for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
-    named = set(re.findall(r"(?:`|^)make ([a-z-]+)", pages, re.M))
+    named = set(re.findall(r"(?:`|^)make ([a-z][a-z-]*)", pages, re.M))
     assert named
     assert named <= set(
         " ".join(re.findall(r"^([a-z -]+):", (ROOT / "Makefile").read_text(), re.M)).split()

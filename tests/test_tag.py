@@ -210,11 +210,12 @@ def test_no_fault_lets_an_x_on_the_twist_through(generate):
 @pytest.mark.parametrize("x_only", [False, True])
 def test_one_trace_shows_the_key_only_without_randomize(x_only, generate):
     def bits_read(**options):
-        folder = manifest.load(generate(curve_for(41), "tag", x_only=x_only, **options))
-        found = assess(folder, folder.curves[0], 1000)
+        folder = manifest.load(generate(curve_for(79), "tag", x_only=x_only, digit=20, **options))
+        found = assess(folder, folder.curves[0], 2000)
         return max(found.bits_read, found.changes_read)
 
-    assert bits_read() < 0.523
+    # Guessing stays below this by four standard errors.
+    assert bits_read() < 0.512
     assert bits_read(randomize=False) > 0.6
 
 

@@ -8,7 +8,7 @@
 #endif
 #endif
 
-enum { STATUS_BAD_SIGNATURE = 4, STATUS_REFUSED = 5 };
+enum { STATUS_OF_A_FORGERY = 4, STATUS_OF_A_REFUSAL = 5 };
 
 #ifndef BINCURVE_CUSTOM_IO
 uint32_t bincurve_read32(uintptr_t address) { return *(volatile uint32_t *)address; }
@@ -169,10 +169,10 @@ static bincurve_result finish(const bincurve_device *device, uint32_t status, el
   const int is_whole = get(device, BINCURVE_REG_STATUS) == status && is_owner(device) &&
                        reveal(is_zero_word(differences));
   bincurve_abort(device);
-  if (is_whole && code == STATUS_BAD_SIGNATURE && (CAN(ECDSA_VERIFY) || CAN(DSTU_VERIFY))) {
+  if (is_whole && code == STATUS_OF_A_FORGERY && (CAN(ECDSA_VERIFY) || CAN(DSTU_VERIFY))) {
     return BINCURVE_BAD_SIGNATURE;
   }
-  if (is_whole && code == STATUS_REFUSED && HAS(KEYS)) return BINCURVE_REFUSED;
+  if (is_whole && code == STATUS_OF_A_REFUSAL && HAS(KEYS)) return BINCURVE_REFUSED;
   return is_whole && code < BINCURVE_FAULT ? (bincurve_result)code : BINCURVE_FAULT;
 }
 

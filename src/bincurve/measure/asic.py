@@ -78,6 +78,7 @@ def _views(top: str) -> list[str]:
         "design -save mapped",
         f"expose -evert -sep _ {top}/t:{_CLOCK_GATE} {top}/t:$mem_v2",
         f"delete -output {top}/w:cell*_clk_i {top}/w:cell*_CLK",
+        f"setattr -set keep 1 {top}/c:*",
         "opt_clean -purge",
         f"select {top}",
         "write_verilog -selected -noattr -noexpr -simple-lhs logic.v",

@@ -89,9 +89,14 @@ class AccumulatorMachine(InstructionMachine):
         ]
 
     def _scrub(self, registers: int) -> list[Instruction]:
-        """After a swap, a copy of a coordinate would show by its toggles whether that was moved."""
+        """After a swap, a copy of a coordinate would show by its toggles whether that was moved.
+
+        So would its square, which in some fields has the same lowest bit. A Z is added to that.
+        """
         if not self.randomize:
             return []
         others = (*range(_LADDER_REGISTERS, registers), isa.T)
         stores = (Instruction(Step.STORE, register) for register in others)
-        return [Instruction(Step.SQUARE, part="ladder"), *stores]
+        z = isa.SWAPPED_PAIRS[1][0]
+        mixing = (Instruction(Step.SQUARE), Instruction(Step.ADD, None, (z,)))
+        return [replace(each, part="ladder") for each in (*mixing, *stores)]

@@ -9,7 +9,7 @@
 
 #define HAS_JOB(job) (((uint32_t)BINCURVE_JOBS >> BINCURVE_JOB_##job & 1) != 0)
 
-enum { STATUS_BAD_SIGNATURE = 4, STATUS_REFUSED = 5 };
+enum { STATUS_OF_A_FORGERY = 4, STATUS_OF_A_REFUSAL = 5 };
 
 // `matrix` is null where the core's ports use the curve's own basis.
 static void convert(const element *matrix, uint32_t *e) {
@@ -198,8 +198,8 @@ static bincurve_result result_of(uint8_t job, uint32_t status) {
   if (job == BINCURVE_JOB_IMPORT && status == BINCURVE_INVALID_POINT) return BINCURVE_BAD_ARGUMENT;
   // Only on a toy curve is a share of a key's scalar ever zero.
   if (job >= BINCURVE_JOB_ECDSA_SIGN && status == BINCURVE_INFINITY) return BINCURVE_FAULT;
-  if (status == STATUS_BAD_SIGNATURE) return BINCURVE_BAD_SIGNATURE;
-  if (status == STATUS_REFUSED) return BINCURVE_REFUSED;
+  if (status == STATUS_OF_A_FORGERY) return BINCURVE_BAD_SIGNATURE;
+  if (status == STATUS_OF_A_REFUSAL) return BINCURVE_REFUSED;
   return status < BINCURVE_FAULT ? (bincurve_result)status : BINCURVE_FAULT;
 }
 
