@@ -186,7 +186,8 @@ def _rounds_with_decoy(context: Context, x: Value, scale: Value) -> Loop:
         if context.swaps_points:
             doubled, added = swapped(doubled, added)
             # Up to the leading one, a flip is a bit that is set.
-            to_double, z_of_p = doubled, graph.choose(KEY_BIT, doubled.z, added.z)
+            # Without this squaring, P's next X would equal the doubling's XZ just at that one.
+            to_double, z_of_p = doubled, graph.choose(KEY_BIT, doubled.z, added.z).square()
         else:
             to_double, z_of_p = either(doubled, added, ""), added.z
         new_double = double(to_double, fourth_root_of_b(graph, context), one_addend=False)
