@@ -178,7 +178,7 @@ def test_area_and_energy(generate):
     assert on_a_chip(generate("B-163", "tag", **SMALLEST))["gate_equivalents"] <= 9_300
     default = on_a_chip(generate("B-163", "tag"))
     assert default["cycles"] <= 50_000 and default["energy_nj"] <= 6_500
-    assert default["gate_equivalents"] <= 14_800
+    assert default["gate_equivalents"] <= 15_000
 
 
 @pytest.mark.slow
@@ -191,6 +191,18 @@ def test_no_fault_passes(x_only, generate):
         # Nothing sees a flip in the result during the last few cycles.
         assert tally.outcomes["wrong"] <= 2 and tally.outcomes["hung"] == 0
         assert tally.outcomes["flagged"] > 500
+
+
+@pytest.mark.slow
+def test_an_offer_that_a_fault_drops_is_made_again(generate):
+    folder = manifest.load(generate(TOY, "tag"))
+    (on,) = folder.curves
+    case = cases.by_reference("", on, 5, on.domain.base)
+    with faults.faulty_ports(folder) as (make_runs, victims):
+        (valid,) = (each for each in victims if each.name.strip("\\ ") == "out_valid_o")
+        moments = range(on.cycles - 3, on.cycles + 4)
+        runs = [(case, injection.Fault(valid, injection.WHOLE, cycle)) for cycle in moments]
+        assert make_runs(runs).outcomes == {"right": len(runs)}
 
 
 @pytest.mark.slow

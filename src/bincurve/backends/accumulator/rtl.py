@@ -93,6 +93,11 @@ class Hardware:
         return -(-self.field.m // self.digit)
 
     @property
+    def _pc_bits(self) -> int:
+        """With the checks, the address after the last word is used too."""
+        return bits(len(self.words) + self.is_checked)
+
+    @property
     def _step_bits(self) -> int:
         return bits(max(word.cycles for word in self.words))
 
@@ -121,7 +126,7 @@ class Hardware:
         yield from (Set(f"{name}_o", TRUE) for name in _CONTROLS if getattr(word, name))
 
     def _program(self) -> Module:
-        module, pc_bits = Module("program", _PROGRAM), bits(len(self.words))
+        module, pc_bits = Module("program", _PROGRAM), self._pc_bits
         module.inputs("key_bit_i", "started_i", pc_i=pc_bits, flags_i=len(self.flags))
         module.signal("conditions", value="^{key_bit_i, started_i, flags_i}", used=False)
         widths = dict.fromkeys((*dict.fromkeys(_OPERATIONS.values()), *_CONTROLS), 1)
@@ -132,10 +137,13 @@ class Hardware:
             Arm(f"{pc_bits}'d{address}", list(self._settings(word)), listing(word))
             for address, word in enumerate(self.words)
         ]
+        past_the_end = Arm("default", [Set("offers_o", FALSE)])
+        if self.is_checked:
+            past_the_end = Arm("default", [Set("offers_o", TRUE)], "again, if a fault dropped it")
         module.comment(f"From the right, reads_o picks: {', '.join(map(_name, self.sources))}.")
         module.combinational(
             Set(joined(*outputs), "'0"),
-            Case("pc_i", [*arms, Arm("default", [Set("offers_o", FALSE)])]),
+            Case("pc_i", [*arms, past_the_end]),
         )
         return module
 
@@ -157,7 +165,7 @@ class Hardware:
         core.constant("M", m)
         for name in ("key_bit", "started", "runs", "restarts", "is_good"):
             core.signal(name)
-        widths = {"pc": bits(len(self.words)), "flags": len(self.flags), "step": self._step_bits}
+        widths = {"pc": self._pc_bits, "flags": len(self.flags), "step": self._step_bits}
         for name, width in widths.items():
             core.signal(name, width)
         core.signal("registers", f"{count}*M")
