@@ -154,4 +154,7 @@ def test_a_slot_that_is_not_wiped_is_found(generate):
     }
     edit(store, clear[3], clear[2])
     verdicts = prove(Subject(manifest.load(store.parent.parent)))
-    assert ["slot 3" in v.detail for v in verdicts if v.status == "failed"] == [True]
+    # An abort and a command end with the same code, so neither wipes it.
+    after_abort, after_command = (v.detail for v in verdicts if v.status == "failed")
+    assert "writes slot 3, which an abort does not clear" in after_abort
+    assert "leaves something in slot 3" in after_command
