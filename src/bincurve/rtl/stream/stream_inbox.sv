@@ -36,7 +36,7 @@ module bincurve_stream_inbox #(
   logic [7:0] picked, candidates;
   logic [4:0] index;
   logic [2:0] nibble;
-  logic loads, gathers, late_gathers, picks;
+  logic loads, gathers, late_gathers, picks, has_picked_q, candidates_differ;
   logic [6:0] mismatches;
 
   bincurve_checked_delay #(.W(ROW_BITS + 7), .CHECKED(CHECKED)) u_3_to_4 (
@@ -66,8 +66,14 @@ module bincurve_stream_inbox #(
   always @* for (int n = 0; n < 8; n++) picked[n] = word_o[{3'(n), index[1:0]}];
 
   bincurve_balanced_delay #(.W(8), .CHECKED(CHECKED)) u_candidates (
-      .clk_i, .phase_i(thread_i[0]), .d_i(picked), .q_o(candidates), .mismatch_o(mismatches[3])
+      .clk_i, .phase_i(thread_i[0]), .d_i(picked), .q_o(candidates), .mismatch_o(candidates_differ)
   );
+
+  // Only candidates that are used count. The others may come from a row that was never written,
+  // which is X in a simulation of the gates, and would turn the alarm to X.
+  always_ff @(posedge clk_i) has_picked_q <= picks;
+
+  assign mismatches[3] = has_picked_q && candidates_differ;
 
   bincurve_checked_delay #(.W(4), .CHECKED(CHECKED)) u_nibble (
       .clk_i, .d_i({late_gathers, index[4:2]}), .q_o({picks, nibble}), .mismatch_o(mismatches[4])
