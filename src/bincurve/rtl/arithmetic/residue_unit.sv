@@ -144,8 +144,8 @@ module bincurve_residue_unit #(
   bincurve_split_adder #(.W(WE), .CHECKED(CHECKED), .BALANCED(BALANCED)) u_e_sum (
       .clk_i,
       .prepares_i(prepares),
-      .a_i(partial_sum),
-      .b_i({carries[WE-2:0], carry_q}),
+      .a_i({carries[WE-2:0], carry_q}),
+      .b_i(partial_sum),
       .carry_i(1'b0),
       .sum_o(e_sum),
       .mismatch_o(mismatches[0])
