@@ -8,7 +8,8 @@ NIST_VECTORS ?= $(wildcard ../shared/vectors)
 export PATH := $(CURDIR)/$(VENV)/bin:$(CURDIR)/$(TOOLS)/bin:$(PATH)
 export NIST_VECTORS := $(abspath $(NIST_VECTORS))
 
-.PHONY: demo soc dstu zigbee token gateway tag litex test test-full fuzz lint bench tools clean
+.PHONY: demo soc dstu zigbee token gateway tag litex tools clean
+.PHONY: test test-ci test-full fuzz lint bench bench-options bench-security bench-papers
 
 demo: $(VENV)/.product
 	$(VENV)/bin/python examples/ecdh.py build/demo
@@ -22,9 +23,13 @@ test: $(VENV)/.development tools
 	$(VENV)/bin/python -m compileall -q src
 	$(VENV)/bin/pytest -n auto --dist worksteal
 
-# The full-size runs: every NIST curve, and the largest cores.
+# The most valuable of the slow tests. CI runs them after `make test`.
+test-ci: $(VENV)/.development tools
+	$(VENV)/bin/pytest -n 2 --dist worksteal -m ci
+
+# All the slow tests: every NIST curve, and the largest cores.
 test-full: $(VENV)/.development tools
-	$(VENV)/bin/pytest -n 2 -m slow
+	$(VENV)/bin/pytest -n 2 --dist worksteal -m slow
 
 fuzz: $(VENV)/.development tools
 	DRAWS=$${DRAWS:-2000} $(VENV)/bin/pytest -n 2 tests/test_fuzz.py tests/test_random_designs.py
@@ -36,7 +41,10 @@ lint: $(VENV)/.development
 	$(VENV)/bin/lint-imports
 
 bench: $(VENV)/.development tools
-	$(VENV)/bin/python -m benchmarks
+	$(VENV)/bin/python -m benchmarks headline
+
+bench-options bench-security bench-papers: $(VENV)/.development tools
+	$(VENV)/bin/python -m benchmarks $(@:bench-%=%)
 
 tools:
 	@scripts/install-tools $(TOOLS)

@@ -1,1 +1,1 @@
-"""`make bench`: measures the cores, and writes docs/results.md."""
+"""Measures the cores, and writes the pages of figures. README.md says how to run it."""

@@ -1,64 +1,51 @@
-"""Measures what has no figure of today's RTL, and writes the results pages."""
+"""Measures each figure whose circuit has changed, and writes the pages that show it."""
 
 import argparse
 import re
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
-import bincurve
-from benchmarks import page, store, tables
-from benchmarks.jobs import Job
+from benchmarks import page, store
 from benchmarks.store import Measurement
+from benchmarks.suites import SUITES
 from bincurve.tools import process
 
 
-def _report(job: Job, timeout: float) -> dict:
-    try:
-        return job.measure(timeout * tables.PATIENCE.get(job, 1))
-    except bincurve.BincurveError as error:
-        return {"error": " ".join(str(error).split())}
-
-
-def _measurements(timeout: float) -> list[Measurement]:
-    reports = [
-        Measurement(str(job), job, lambda job=job: _report(job, timeout))
-        for job in tables.all_jobs()
-    ]
-    others = [
-        Measurement(page.title(job, run.__name__), job, lambda run=run, job=job: run(job))
-        for run, jobs in tables.EXPERIMENTS.items()
-        for job in jobs
-    ]
-    return reports + others
-
-
-def _refresh(measurement: Measurement) -> None:
-    print(measurement.title, store.refresh(measurement), file=sys.stderr, flush=True)
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("suite", choices=SUITES)
+    parser.add_argument("--only", default=".*", help="a pattern for the titles in figures.json")
+    parser.add_argument("--again", action="store_true", help="even if the circuit is the same")
+    parser.add_argument("--jobs", type=int, default=2, help="how many run at once")
+    parser.add_argument("--no-pages", action="store_true", help="only store the figures")
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("only", nargs="*", help="patterns; measure only the titles that match one")
-    parser.add_argument("--timeout", type=float, default=process.DEFAULT_TIMEOUT, help="for a job")
-    parser.add_argument("--jobs", type=int, default=2, help="how many run at once")
-    parser.add_argument("--no-pages", action="store_true", help="only store the figures")
-    arguments = parser.parse_args()
+    arguments = _arguments()
+    suite = SUITES[arguments.suite]
+    chosen = [each for each in suite.measurements() if re.fullmatch(arguments.only, each.title)]
+    commit = store.checked_out_commit()
 
-    measurements = _measurements(arguments.timeout)
-    chosen = {
-        each.title: each
-        for pattern in arguments.only or [".*"]
-        for each in measurements
-        if re.fullmatch(pattern, each.title)
-    }
+    def refresh(measurement: Measurement) -> None:
+        start = time.monotonic()
+        figures = store.refresh(measurement, commit, again=arguments.again)
+        seconds = time.monotonic() - start
+        print(f"{measurement.title} ({seconds:.0f} s): {figures}", file=sys.stderr, flush=True)
+
     pool = ThreadPoolExecutor(arguments.jobs)
     try:
-        list(pool.map(_refresh, chosen.values()))
+        list(pool.map(refresh, [each for each in chosen if not each.is_timed]))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         process.stop_all()
+    # What is timed by the wall clock has the machine to itself.
+    for measurement in chosen:
+        if measurement.is_timed:
+            refresh(measurement)
     if not arguments.no_pages:
-        page.write_all(measurements)
+        page.write(suite)
 
 
 main()

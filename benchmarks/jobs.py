@@ -1,18 +1,18 @@
 """One measurement: a core, generated afresh, on a target. `report` caches it by content."""
 
-import hashlib
 import json
 import math
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache as remembered
 from pathlib import Path
 from typing import Any
 
 import bincurve
+from benchmarks import circuit
 from bincurve.algebra.affine import Group
 from bincurve.algebra.polynomial import PolynomialField
 from bincurve.errors import DoesNotFit, OutOfTime
@@ -44,6 +44,8 @@ _TEST_CURVES = {
 }
 
 
+BARE = "check-result=false wipe=false randomize=false"
+
 KOBLITZ_23, KOBLITZ_41 = "K-23", "K-41"  # a = 0, and four times a prime
 
 
@@ -74,11 +76,17 @@ class Job:
     options: str = ""  # as `a=1 b=2`
     target: str = "xc7"
     plain_rams: bool = False
+    seeds: int = 1  # how many placements; the one with the median clock rate counts
 
     def __str__(self) -> str:
         curves = "+".join(map(str, self._curve_names))
         flags = ["--plain-rams"] if self.plain_rams else []
+        flags += [f"(median of {self.seeds})"] if self.seeds > 1 else []
         return " ".join([self.target, self.preset, curves, *self.options.split(), *flags])
+
+    def bare(self) -> "Job":
+        """With no protection, as the papers' designs are."""
+        return replace(self, options=f"{self.options} {BARE}".strip())
 
     @property
     def _curve_names(self) -> tuple[str | int, ...]:
@@ -98,28 +106,39 @@ class Job:
             self.design().write(Path(scratch, "core"))
             yield manifest.load(Path(scratch, "core"))
 
-    def digest(self) -> str:
-        return _digest(self)
+    def circuit(self) -> str:
+        return _circuit(self)
 
     def measure(self, timeout: float) -> dict[str, Any]:
         """The figures, or else an `error` that says why there are none."""
         liberty = LIBERTY if self.target == "asic" else None
         target = Target(self.target, liberty=liberty, timeout=timeout, plain_rams=self.plain_rams)
+        runs = []
         with self.generated() as folder:
-            return _attempt(folder, target)
+            for seed in range(1, self.seeds + 1):
+                runs.append(_attempt(folder, replace(target, seed=seed)))
+                if "error" in runs[-1] or self.seeds == 1:
+                    return runs[-1]
+        return with_the_median_clock(runs)
+
+
+def with_the_median_clock(runs: list[dict[str, Any]]) -> dict[str, Any]:
+    in_order = sorted(runs, key=lambda run: run["fmax_mhz"])
+    return in_order[len(runs) // 2] | {"fmax_by_seed": [run["fmax_mhz"] for run in runs]}
 
 
 @remembered
-def _digest(job: Job) -> str:
+def _circuit(job: Job) -> str:
     with job.generated() as folder:
-        return hashlib.sha256(b"".join(folder.rtl().values())).hexdigest()[:16]
+        return circuit.digest(source.decode() for source in folder.rtl().values())
 
 
 def _attempt(folder: manifest.Folder, target: Target) -> dict[str, Any]:
     """`report` caches only success. A job that ran out of time is worth repeating only with more,
     and one that does not fit, never."""
     family = route.FAMILIES.get(target.name)
-    tools = f"{target.name} {yosys.version()} {route.tool(family.name, '')[1] if family else ''}"
+    router = route.tool(family.name, "")[1] if family else ""
+    tools = f"{target.name} {target.seed} {target.plain_rams} {yosys.version()} {router}"
     record = cache.entry("attempts", tools, folder.rtl(), lambda *_: None) / "failure.json"
     if record.exists():
         failure = json.loads(record.read_text())
@@ -133,6 +152,8 @@ def _attempt(folder: manifest.Folder, target: Target) -> dict[str, Any]:
         failure = {"error": str(error).replace("time limit", limit), "seconds": target.timeout}
     except DoesNotFit as error:
         failure = {"error": str(error), "seconds": math.inf}
+    except bincurve.BincurveError as error:
+        return {"error": " ".join(str(error).split())}
     else:
         record.unlink(missing_ok=True)
         return figures

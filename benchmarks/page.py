@@ -1,4 +1,4 @@
-"""Writes the results pages from the stored figures."""
+"""Writes a suite's pages from the stored figures."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,19 +7,12 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-import bincurve
-from benchmarks import experiments, faults, store, tables
-from benchmarks.jobs import Job
-from benchmarks.store import Measurement
-from bincurve.explore import present
+from benchmarks import experiments, faults, headline, plots, store
+from benchmarks.jobs import BARE, Job
+from benchmarks.suites import Suite
 
-DOCS = Path(__file__).parent.parent / "docs"
-_PAGES = ("results.md", "papers.md")
+ROOT = Path(__file__).parent.parent
 _CAUSES_SHOWN = 2
-
-
-def title(job: Job, experiment: str = "") -> str:
-    return f"{experiment} {job}".strip()
 
 
 def _cell(value: Any) -> str:
@@ -35,7 +28,8 @@ def _head(*titles: str) -> str:
 
 
 def _label(job: Job) -> str:
-    return f"`{job.preset}{' ' * bool(job.options)}{job.options}`"
+    settings = f"{job.preset} {job.options.removesuffix(BARE)}".strip()
+    return f"`{settings}`, bare" if job.options.endswith(BARE) else f"`{settings}`"
 
 
 def _ratio(ours: Any, theirs: Any) -> str:
@@ -59,16 +53,19 @@ def _fault_cells(by_kind: dict[str, Any]) -> list[Any]:
     return [*counts, f"{runs * faults.upper_bound(worst, runs):,.1f}", ", ".join(named + more)]
 
 
-class _Figures:
-    """What the templates ask of the store."""
+class Figures:
+    """What a template asks of the store. It remembers the records that were used."""
 
-    def __init__(self, measurements: Sequence[Measurement]) -> None:
-        # In this order, so that a run beside this one cannot make an old figure look current.
-        self._current = {each.title for each in measurements if store.is_current(each)}
-        self.stored = {each.title: store.figures(each) for each in measurements}
+    def __init__(self) -> None:
+        self._records = store.load()
+        self._used: dict[str, dict[str, Any]] = {}
 
     def of(self, job: Job, experiment: str = "") -> dict[str, Any]:
-        return self.stored[title(job, experiment)] or {"error": "not measured"}
+        title = store.title(job, experiment)
+        if title not in self._records:
+            return {"error": "not measured"}
+        self._used[title] = self._records[title]
+        return self._records[title]["figures"]
 
     def get(self, job: Job, *keys: str, experiment: str = "") -> list[Any]:
         """The figures; or where there are none, the reason, in the first cell."""
@@ -83,33 +80,34 @@ class _Figures:
         return name and f"`{name.partition('.')[0]}`"
 
     def row(self, cells: Sequence[Any], *jobs: Job, experiment: str = "") -> str:
-        """A table's row, marked if a figure of these jobs is not of today's RTL."""
-        titles = [title(job, experiment) for job in jobs]
-        is_old = any(self.stored[each] and each not in self._current for each in titles)
-        return _line([_cell(cells[0]) + " †" * is_old, *cells[1:]])
+        """A table's row, with the commit of these jobs' figures, and a mark if one is outdated."""
+        found = [(self._records.get(store.title(job, experiment)), job) for job in jobs]
+        commits = sorted({record["commit"] for record, _ in found if record})
+        is_old = any(record and not store.is_current(record, job) for record, job in found)
+        return _line([*cells, ", ".join(commits) + (" †" if is_old else "")])
+
+    def commits(self) -> list[str]:
+        return sorted({record["commit"] for record in self._used.values()})
+
+    def tools(self) -> list[str]:
+        listed = (record["figures"].get("tool") for record in self._used.values())
+        return sorted({tool for each in listed if each for tool in each.split(", ")})
 
 
-def _plot(figures: _Figures) -> bytes:
-    ours = [
-        present.Mark(job.preset, *figures.get(job, "cycles", "luts"))
-        for job, *_ in tables.HEADLINE
-        if job == Job(job.preset) and "error" not in figures.of(job)
-    ]
-    theirs = present.published(bincurve.curve("B-163"))
-    return present.plot(ours, theirs, "kP on B-163, Xilinx 7-series", ("cycles", "LUTs"))
-
-
-def write_all(measurements: Sequence[Measurement]) -> None:
-    figures = _Figures(measurements)
+def text_of(page: str, suite: Suite) -> str:
+    figures = Figures()
     environment = Environment(
-        loader=PackageLoader("benchmarks", "."),
+        loader=PackageLoader("benchmarks", "pages"),
         undefined=StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    tools = {each["tool"] for each in figures.stored.values() if each and "tool" in each}
     environment.globals.update(
-        head=_head,
+        head=lambda *titles: _head(*titles, "commit"),
+        row=figures.row,
+        plain_head=_head,
+        plain_row=_line,
+        number=_cell,
         label=_label,
         ratio=_ratio,
         against=_against,
@@ -117,12 +115,20 @@ def write_all(measurements: Sequence[Measurement]) -> None:
         of=figures.of,
         get=figures.get,
         path_end=figures.path_end,
-        row=figures.row,
-        tables=tables,
+        commits=figures.commits,
+        tools=figures.tools,
+        tables=suite.tables,
+        headline=headline,
         experiments=experiments,
         Job=Job,
-        tools=sorted({tool for listed in tools for tool in listed.split(", ")}),
     )
-    for name in _PAGES:
-        (DOCS / name).write_text(environment.get_template(f"{name}.j2").render())
-    (DOCS / "results.png").write_bytes(_plot(figures))
+    return environment.get_template(f"{Path(page).name}.j2").render()
+
+
+def write(suite: Suite) -> None:
+    for page in suite.pages:
+        (ROOT / page).write_text(text_of(page, suite))
+    if suite.tables is headline:
+        figures = Figures()
+        (ROOT / "docs/results.png").write_bytes(plots.area_against_cycles(figures.of))
+        (ROOT / "docs/throughput.png").write_bytes(plots.throughput(figures.of))

@@ -1,6 +1,8 @@
-"""The figures behind the pages, each with a digest of the RTL on which it was measured."""
+"""The figures behind the pages, each with its commit and a digest of its circuit."""
 
 import json
+import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,39 +17,56 @@ from bincurve.tools import cache
 PATH = Path(__file__).with_name("figures.json")
 
 
+def title(job: Job, experiment: str = "") -> str:
+    return f"{experiment} {job}".strip()
+
+
 @dataclass(frozen=True)
 class Measurement:
-    title: str
     core: Job
     take: Callable[[], dict[str, Any]]
+    experiment: str = ""  # none for the figures of `report`
+    is_timed: bool = False
+
+    @property
+    def title(self) -> str:
+        return title(self.core, self.experiment)
 
 
-def _load() -> dict[str, Any]:
+def checked_out_commit() -> str:
+    """It ends the program if the generator has changes that no commit has."""
+
+    def git(*arguments: str) -> str:
+        command = ["git", *arguments]
+        return subprocess.check_output(command, cwd=Path(__file__).parent.parent, text=True).strip()
+
+    if git("status", "--porcelain", "src"):
+        sys.exit("error: a figure names its commit, so commit your changes to src first")
+    return git("rev-parse", "--short=7", "HEAD")
+
+
+def load() -> dict[str, Any]:
+    """Each title's record: its `commit`, its `circuit` and its `figures`."""
     return json.loads(PATH.read_text())
 
 
-def _save(title: str, record: dict[str, Any]) -> None:
+def save(title: str, record: dict[str, Any]) -> None:
     cache.root().mkdir(parents=True, exist_ok=True)
     with FileLock(cache.root() / "benchmarks.lock"):
-        records = sorted((_load() | {title: record}).items())
+        records = sorted((load() | {title: record}).items())
         lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in records)
         write_whole(PATH, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
 
-def is_current(measurement: Measurement) -> bool:
-    digest = _load().get(measurement.title, {}).get("rtl")
-    return digest is not None and digest == measurement.core.digest()
+def is_current(record: dict[str, Any], job: Job) -> bool:
+    return record["circuit"] is not None and record["circuit"] == job.circuit()
 
 
-def figures(measurement: Measurement) -> dict[str, Any] | None:
-    return _load().get(measurement.title, {}).get("figures")
-
-
-def refresh(measurement: Measurement) -> dict[str, Any]:
-    """Measures, unless there are figures of today's RTL. An error does not count as one."""
-    stored = figures(measurement)
-    if stored and "error" not in stored and is_current(measurement):
-        return stored
+def refresh(measurement: Measurement, commit: str, *, again: bool = False) -> dict[str, Any]:
+    """Measures, unless there are figures of today's circuit. An error does not count as one."""
+    record, job = load().get(measurement.title), measurement.core
+    if record and not again and "error" not in record["figures"] and is_current(record, job):
+        return record["figures"]
     taken = measurement.take()
-    _save(measurement.title, {"rtl": measurement.core.digest(), "figures": taken})
+    save(measurement.title, {"commit": commit, "circuit": job.circuit(), "figures": taken})
     return taken

@@ -27,6 +27,11 @@ def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
 
 
+def in_ci(*values):
+    """A slow case that `make test-ci` runs too."""
+    return pytest.param(*values, marks=[pytest.mark.slow, pytest.mark.ci])
+
+
 def points(group):
     lifted = {group.lift(x, bit) for x in range(1 << group.field.m) for bit in (0, 1)}
     return sorted(lifted - {None})

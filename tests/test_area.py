@@ -1,62 +1,98 @@
-"""The main limits on LUTs, with every protection on. `make bench` measures them all.
-
-Where docs/results.md shows a target as missed, the limit here is just above the measured figure.
-"""
+"""The main limits on area. benchmarks/targets.md shows each beside its figure."""
 
 import pytest
+from support import in_ci
 
-from bincurve.formats import manifest
-from bincurve.measure import xc7
-from bincurve.tools.process import DEFAULT_TIMEOUT
+from benchmarks import headline
+from benchmarks.jobs import Job
+from bincurve.interface.buses import BUSES
 
 pytestmark = pytest.mark.slow
 
-
-def luts(folder, top):
-    return xc7.measure(folder, top, DEFAULT_TIMEOUT)["luts"]
+TWENTY_MINUTES = 1200
 
 
-def test_small_and_its_largest_wrapper(generate):
-    folder = manifest.load(generate("B-163", "small", bus="axi4-lite"))
-    assert luts(folder, folder.core) <= 1_473  # the published design's
-    assert luts(folder, folder.top) - luts(folder, folder.core) <= 720
+def measured(job):
+    figures = job.measure(TWENTY_MINUTES)
+    assert "error" not in figures, figures["error"]
+    return figures
+
+
+def cases(limits, quick_presets):
+    for job, cycles, luts in limits:
+        if job.preset != "pdpa":  # it takes many minutes
+            yield in_ci(job, cycles, luts) if job.preset in quick_presets else (job, cycles, luts)
+
+
+@pytest.mark.parametrize(
+    ("job", "cycles", "luts"), list(cases(headline.BARE_LIMITS, ("small", "balanced"))), ids=str
+)
+def test_a_bare_core(job, cycles, luts):
+    figures = measured(job)
+    assert figures["cycles"] <= cycles
+    assert figures["luts"] <= luts
+
+
+@pytest.mark.parametrize(
+    ("job", "cycles", "luts"),
+    list(cases(headline.DEFAULT_LIMITS, ("tiny", "small", "balanced", "fast"))),
+    ids=str,
+)
+def test_a_default_core_beats_the_published_design(job, cycles, luts):
+    figures = measured(job)
+    assert figures["cycles"] < cycles
+    assert figures["luts"] < luts
 
 
 @pytest.mark.parametrize(
     ("preset", "limit"), [("fast", 8_700), ("balanced", 4_450), ("fastest", 32_800)]
 )
-def test_the_larger_presets(preset, limit, generate):
-    folder = manifest.load(generate("B-163", preset))
-    assert luts(folder, folder.core) <= limit
+def test_the_protections_cost_no_more_than_this(preset, limit):
+    assert measured(Job(preset))["luts"] <= limit
+
+
+@pytest.mark.parametrize(("ours", "theirs", "limit"), headline.RIVALS, ids=str)
+def test_area_x_time_on_the_ecp5(ours, theirs, limit):
+    assert measured(ours.bare())["area_time"] <= limit * measured(theirs)["area_time"]
+
+
+@pytest.mark.ci
+def test_the_unit_for_arithmetic_mod_n():
+    added = measured(headline.WITH_MOD_N)["luts"] - measured(headline.WITHOUT_MOD_N)["luts"]
+    assert added <= headline.MOD_N_LUTS
+
+
+@pytest.mark.parametrize("bus", BUSES)
+def test_a_bus_wrapper(bus):
+    assert measured(Job("small", options=f"bus={bus}"))["bus_luts"] <= 720
 
 
 @pytest.mark.parametrize(
     ("options", "most_luts", "most_rams"),
-    [({}, 900, 4), ({"operations": "all"}, 1_200, 6), ({"width": 32}, 1_600, 4)],
+    [("", 900, 4), ("operations=all", 1_200, 6), ("width=32", 1_600, 4)],
 )
-def test_tiny(options, most_luts, most_rams, generate):
-    folder = manifest.load(generate("B-163", "tiny", max_m=257, **options))
-    figures = xc7.measure(folder, folder.top, DEFAULT_TIMEOUT)
+def test_tiny(options, most_luts, most_rams):
+    figures = measured(Job("tiny", options=f"max-m=257 {options}"))
     assert figures["luts"] <= most_luts
     assert figures["brams"] <= most_rams
 
 
 @pytest.mark.parametrize(
-    ("preset", "curve", "options", "limit"),
+    ("job", "limit"),
     [
-        ("fast", "B-163", {"operations": "base"}, 11_500),
-        ("fastest", "B-163", {"operations": "base"}, 39_300),
-        ("fastest", "K-163", {"method": "tau"}, 38_000),
-        ("fast", "K-163", {"method": "tau"}, 13_000),
+        (headline.FAST_BASE, 11_500),
+        (headline.FAST_TAU, 13_000),
+        (Job("fastest", "B-163", "operations=base"), 39_300),
+        (Job("fastest", "K-163", "method=tau"), 38_000),
     ],
+    ids=str,
 )
-def test_the_comb_and_the_tau_adic_method(preset, curve, options, limit, generate):
-    folder = manifest.load(generate(curve, preset, **options))
-    assert luts(folder, folder.core) <= limit
+def test_the_comb_and_the_tau_adic_method(job, limit):
+    assert measured(job)["luts"] <= limit
 
 
-def test_tiny_with_key_slots(generate):
-    folder = manifest.load(generate("dstu257pb", "tiny", keys=4))
-    figures = xc7.measure(folder, folder.top, DEFAULT_TIMEOUT)
+@pytest.mark.ci
+def test_tiny_with_key_slots():
+    figures = measured(Job("tiny", "dstu257pb", "keys=4"))
     assert figures["luts"] <= 1_500
     assert figures["brams"] <= 8

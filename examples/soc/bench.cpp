@@ -1,19 +1,21 @@
 // Clocks the system until its CPU halts, and prints its console.
+// device.h and the model behind it are those of the core's folder `sim`.
 #include <cstdio>
 
-#include "Vsoc.h"
+#include "device.h"
 
-int main() {
-  static Vsoc soc;
+int main(int argc, char **argv) {
+  Device soc(std::vector<std::string>(argv + 1, argv + argc));
+  const Port reset = soc.port("rst_i"), halted = soc.port("halted_o");
+  const Port console = soc.port("console_o"), console_valid = soc.port("console_valid_o");
+
+  soc.set(reset, 1);
+  for (int cycle = 0; cycle < 4; cycle++) soc.cycle();
+  soc.set(reset, 0);
   for (long cycle = 0; cycle < 1000000000; cycle++) {
-    soc.rst_i = cycle < 4;
-    for (int level : {0, 1}) {
-      soc.clk_i = level;
-      soc.eval();
-    }
-    if (soc.rst_i) continue;
-    if (soc.console_valid_o) std::putchar(soc.console_o);
-    if (soc.halted_o) return 0;
+    soc.cycle();
+    if (soc.get(console_valid)) std::putchar(soc.get(console));
+    if (soc.get(halted)) return 0;
   }
   return 1;
 }

@@ -1,8 +1,6 @@
 // A PicoRV32 with 32 KiB of RAM at 0, a console at 0x1000_0000, and a generated core, named
 // `ecc`, on Wishbone at 0x2000_0000.
-module soc #(
-    parameter bit WITH_CORE = 1'b1
-) (
+module soc (
     input  logic       clk_i,
     input  logic       rst_i,
     output logic [7:0] console_o,
@@ -43,22 +41,22 @@ module soc #(
     end
   end
 
-  if (WITH_CORE) begin : g_core
-    ecc_top u_ecc (
-        .clk_i,
-        .rst_i,
-        .wb_cyc_i(valid && to_ecc),
-        .wb_stb_i(valid && to_ecc),
-        .wb_we_i(|strobes),
-        .wb_adr_i(address[11:0]),
-        .wb_dat_i(write_data),
-        .wb_sel_i(|strobes ? strobes : 4'hf),
-        .wb_dat_o(ecc_data),
-        .wb_ack_o(ecc_ack),
-        .wb_err_o(ecc_error),
-        .irq_o()
-    );
-  end else begin : g_no_core
-    assign {ecc_data, ecc_ack, ecc_error} = '0;
-  end
+`ifdef WITHOUT_CORE
+  assign {ecc_data, ecc_ack, ecc_error} = '0;
+`else
+  ecc_top u_ecc (
+      .clk_i,
+      .rst_i,
+      .wb_cyc_i(valid && to_ecc),
+      .wb_stb_i(valid && to_ecc),
+      .wb_we_i(|strobes),
+      .wb_adr_i(address[11:0]),
+      .wb_dat_i(write_data),
+      .wb_sel_i(|strobes ? strobes : 4'hf),
+      .wb_dat_o(ecc_data),
+      .wb_ack_o(ecc_ack),
+      .wb_err_o(ecc_error),
+      .irq_o()
+  );
+`endif
 endmodule

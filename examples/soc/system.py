@@ -10,11 +10,15 @@ import pythondata_cpu_picorv32
 
 import bincurve
 from bincurve.litex import Driver
+from bincurve.tools.harness import Harness
 
 HERE = Path(__file__).resolve().parent
 CPU = Path(pythondata_cpu_picorv32.data_location) / "picorv32.v"
 RAM_BYTES = 0x8000
 ENTROPY_BYTES = 1024
+HARNESS = Harness(
+    "soc", {"clk_i": 1, "rst_i": 1}, {"console_o": 8, "console_valid_o": 1, "halted_o": 1}
+)
 
 
 def run(*command: str | Path, cwd: Path | None = None, given: bytes = b"") -> bytes:
@@ -47,17 +51,22 @@ def compile_firmware(folder: Path, *arguments: str | Path, driver: Driver | None
 
 
 def build_model(folder: Path, *arguments: str | Path) -> None:
-    """Of a top module named soc."""
+    """Of a top module named soc, on the same harness as the folder core/sim has for the core."""
+    (folder / "harness.sv").write_text(HARNESS.source())
+    sim = folder.resolve() / "core/sim"
+    flags = [f"-I{sim}", "-DUSE_VERILATOR", f"-DREQUEST_WORDS={HARNESS.request.words}"]
+    flags.append(f"-DRESPONSE_WORDS={HARNESS.response.words}")
     options = ("--cc", "--exe", "--build", "-j", "2", "-Wno-fatal", "-Wno-lint", "--no-timing")
     # conda-forge's Verilator names the compiler that it was built with.
     make = ("-MAKEFLAGS", "CXX=g++ LINK=g++ AR=ar OPT_FAST=-O2")
-    top = ("--top-module", "soc", "--Mdir", "model", HERE / "bench.cpp")
-    run("verilator", *options, *make, *top, *arguments, cwd=folder)
+    top = ("--top-module", "harness", "--Mdir", "model", "-CFLAGS", " ".join(flags))
+    bench = ("harness.sv", sim / "model.cpp", HERE / "bench.cpp")
+    run("verilator", *options, *make, *top, *arguments, *bench, cwd=folder)
 
 
 def run_model(folder: Path) -> dict[str, bytes]:
     """What the firmware shows, by name."""
-    lines = run(folder / "model/Vsoc", cwd=folder).decode().splitlines()
+    lines = run(folder / "model/Vharness", "-", *HARNESS.layout(), cwd=folder).decode().splitlines()
     return {name: bytes.fromhex(octets) for name, octets in (line.split("=") for line in lines)}
 
 
@@ -101,6 +110,7 @@ class System:
     ) -> dict[str, bytes]:
         self.load(firmware, inputs)
         if self._model_has_core != with_core:
-            build_model(self.folder, f"-GWITH_CORE={int(with_core)}", *self.sources)
+            defines = [] if with_core else ["-DWITHOUT_CORE"]
+            build_model(self.folder, *defines, *self.sources)
             self._model_has_core = with_core
         return run_model(self.folder)

@@ -12,7 +12,7 @@ from bincurve.catalogue.options import spell
 from bincurve.cli import arguments, output
 from bincurve.cli.arguments import AsJson, CoreFolder, Timeout
 from bincurve.errors import CheckFailed
-from bincurve.explore import present
+from bincurve.explore import included, present
 from bincurve.explore.search import Limits, Wanted, best_fit, search
 from bincurve.explore.store import write_whole
 from bincurve.formats import curves
@@ -73,6 +73,10 @@ def explore(
         ),
     ] = None,
     bus: Annotated[str | None, typer.Option(help="Measure each design on this bus.")] = None,
+    include: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="A folder of yours, for the table and plot; may repeat."),
+    ] = None,
     device: Device = None,
     seed: Seed = 1,
     liberty: Liberty = None,
@@ -93,8 +97,10 @@ def explore(
     )
     parameters = curves.curve(curve)
     present.require_matplotlib()
+    folders = included.open_folders(include or [], parameters, wanted)
     with output.showing_progress():
         found = search(parameters, chosen, limits, path, scheduler, jobs, wanted)
+        found += [included.measured(folder, chosen, wanted) for folder in folders]
     in_cycles = chosen.name == "xc7"
     labels = ("cycles" if in_cycles else "microseconds", "gate equivalents" if liberty else "LUTs")
     # The papers' figures are for kP alone.
@@ -116,7 +122,11 @@ def explore(
         summary |= {"best": best.label, "cycles": best.cycles, "area": best.area}
         summary["command"] = shlex.join(words)
     output.print_fields(summary, as_json)
-    if best is None:
+    for candidate in (each for each in found if each.is_included and each.reason):
+        if candidate.status == "failed":
+            raise CheckFailed(f"{candidate.label} is not in the plot: {candidate.reason}")
+        output.print_problem("note", f"{candidate.label}: {candidate.reason}")
+    if not any(candidate.fits(limits) for candidate in found):
         raise CheckFailed(f"no measured design fits the limits; {path / 'results.csv'} says why")
 
 

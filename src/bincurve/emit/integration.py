@@ -1,4 +1,4 @@
-"""The top, for the tools that systems are built with: constraints, VHDL and SystemRDL."""
+"""The top, for the tools that systems are built with: constraints, scripts, VHDL and SystemRDL."""
 
 import re
 from collections.abc import Iterable
@@ -34,6 +34,7 @@ def integration_files(spec: Spec, sources: Iterable[str]) -> dict[str, str]:
     files = {
         f"{spec.name}.sdc": render("timing.sdc", "#", for_vivado=False),
         f"{spec.name}.xdc": render("timing.sdc", "#", for_vivado=True),
+        f"{spec.name}_vivado.tcl": render("vivado.tcl", "#", sources=sources),
         f"{spec.name}.vhd": render("package.vhd", "--", identifier=_vhdl_identifier),
     }
     if spec.bus:

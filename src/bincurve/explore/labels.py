@@ -52,6 +52,7 @@ def _write(axes: Axes, label: Label, right: int, up: int) -> Annotation:
         color=label.colour,
         fontsize=8,
         in_layout=False,
+        parse_math=False,  # a label may be a user's path
     )
 
 

@@ -19,10 +19,11 @@ class Mark(NamedTuple):
     label: str
     time: float
     area: int
+    is_included: bool = False
 
 
 def marks(found: Iterable[Candidate]) -> list[Mark]:
-    return [Mark(c.label, c.time, c.area) for c in found if c.status == "measured"]
+    return [Mark(c.label, c.time, c.area, c.is_included) for c in found if c.status == "measured"]
 
 
 def pareto_front(points: Iterable[Mark]) -> list[Mark]:
@@ -39,6 +40,12 @@ def published(curve: Curve) -> list[Mark]:
     return [Mark(r["design"], r["cycles"], r["luts"]) for r in rows if r["curve"] == curve.name]
 
 
+def _as_text(cell: str) -> str:
+    """A spreadsheet runs what looks like a formula, as a path or a tool's message may."""
+    one_line = " ".join(cell.split())
+    return f"'{one_line}" if one_line.startswith(tuple("=+-@")) else one_line
+
+
 def table(found: Sequence[Candidate], limits: Limits) -> bytes:
     front = {mark.label for mark in pareto_front(marks(found))}
     out = io.StringIO()
@@ -47,18 +54,14 @@ def table(found: Sequence[Candidate], limits: Limits) -> bytes:
         ("preset", "options", "status", "cycles", *_FIGURES, "pareto", "fits", "reason")
     )
     for c in found:
-        # A tool's message may quote anything, and a spreadsheet runs what looks like a formula.
-        reason = " ".join(c.reason.split())
-        if reason.startswith(tuple("=+-@")):
-            reason = f"'{reason}"
-        row = (c.preset, c.label.partition(" ")[2], c.status, c.cycles or "")
+        row = (_as_text(c.preset), c.spelled_options, c.status, c.cycles or "")
         verdicts = (str(flag).lower() for flag in (c.label in front, c.fits(limits)))
         figures = dict(c.figures)
         if c.status == "measured":
             figures["ffs"] = c.flip_flops
             figures["luts"] = figures["luts"] and c.area
             figures["microseconds"] = round(c.time, 3) if "fmax_mhz" in figures else None
-        writer.writerow((*row, *map(figures.get, _FIGURES), *verdicts, reason))
+        writer.writerow((*row, *map(figures.get, _FIGURES), *verdicts, _as_text(c.reason)))
     return out.getvalue().encode()
 
 
@@ -85,7 +88,13 @@ def plot(
     axes.set_title(title, parse_math=False)
     front = pareto_front(ours)
     axes.step([m.time for m in front], [m.area for m in front], where="post", label="Pareto front")
-    groups = ((ours, "o", "C0", "measured"), (theirs, "x", "C3", "the papers' own"))
+    generated = [mark for mark in ours if not mark.is_included]
+    included = [mark for mark in ours if mark.is_included]
+    groups = (
+        (generated, "o", "C0", "measured"),
+        (included, "D", "C1", "your folders"),
+        (theirs, "x", "C3", "the papers' own"),
+    )
     for points, marker, colour, legend in groups:
         if points:
             times, areas = [m.time for m in points], [m.area for m in points]
@@ -100,7 +109,7 @@ def plot(
         figure,
         axes,
         [
-            labels.Label(mark.label, (mark.time, mark.area), colour, leftwards=points is ours)
+            labels.Label(mark.label, (mark.time, mark.area), colour, leftwards=points is generated)
             for points, _, colour, _ in groups
             for mark in points
         ],

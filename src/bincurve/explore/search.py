@@ -89,10 +89,15 @@ class Candidate:
     status: str = ""  # "measured", "failed", "pruned", "refused" or "kept"
     reason: str = ""
     figures: Figures = field(default_factory=dict)
+    is_included: bool = False  # a user's folder, whose path stands in place of the preset
+
+    @property
+    def spelled_options(self) -> str:
+        return " ".join(f"{name}={spell(value)}" for name, value in self.options.items())
 
     @property
     def label(self) -> str:
-        return " ".join([self.preset, *(f"{k}={spell(v)}" for k, v in self.options.items())])
+        return f"{self.preset} {self.spelled_options}" if self.options else self.preset
 
     @property
     def cycles(self) -> int:
@@ -123,6 +128,9 @@ class Candidate:
         """What a limit on cycles applies to."""
         if self.spec and self.spec.interface.has_streams:
             return self.spec.core.cycles(self.operation) or 0
+        if "intervals" in self.figures:
+            by_operation = self.figures.get("operations", {})
+            return int(by_operation.get(self.operation.name, self.figures["cycles"]))
         return self.cycles
 
     def fits(self, limits: Limits) -> bool:
@@ -249,4 +257,5 @@ def best_fit(found: Sequence[Candidate], limits: Limits) -> Candidate | None:
             return candidate.area * candidate.time, candidate.area
         return (candidate.time, candidate.area) if limits.area else (candidate.area, candidate.time)
 
-    return min((c for c in found if c.fits(limits)), key=cost, default=None)
+    generated = (c for c in found if not c.is_included)
+    return min((c for c in generated if c.fits(limits)), key=cost, default=None)
