@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from support import TOY, cli, cli_json, edit, run_testbench, slow, tool
+from support import TOY, cli, cli_json, edit, in_ci, run_testbench, slow, tool
 
 from bincurve.algebra import catalogue
 from bincurve.algebra.domain import Domain
@@ -26,6 +26,7 @@ from bincurve.interface.operations import ECDSA_VERIFY, MULTIPLY, OPERATIONS
 from bincurve.procedures.lookup import procedure_for
 
 ROOT = Path(__file__).parent.parent
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("benchmarks/*.md")]
 SLOW_COMMANDS = ("bincurve report", "bincurve explore", "bincurve patch", "bincurve prove")
 
 
@@ -44,17 +45,48 @@ def examples():
                 yield pytest.param(page, language, text, id=f"{page.stem}-{index}", marks=marks)
 
 
-@pytest.mark.parametrize(("page", "language", "text"), list(examples()))
-def test_an_example(page, language, text, tmp_path, monkeypatch):
+def prepare_for(page, folder, monkeypatch):
     for _, contents, name in blocks(page):
         if name:
-            (tmp_path / name).write_text(contents)
+            (folder / name).write_text(contents)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+
+
+@pytest.mark.parametrize(("page", "language", "text"), list(examples()))
+def test_an_example(page, language, text, tmp_path, monkeypatch):
+    prepare_for(page, tmp_path, monkeypatch)
     tool(*(("bash", "-e") if language == "sh" else (sys.executable,)), "-c", text, cwd=tmp_path)
 
 
+@pytest.mark.parametrize("name", [in_ci("soc"), *map(slow, ("token", "gateway", "tag", "baseline"))])
+def test_a_guide(name, tmp_path, monkeypatch):
+    """Its steps build on each other, so they run in order, in one folder."""
+    page = ROOT / f"docs/guides/{name}.md"
+    prepare_for(page, tmp_path, monkeypatch)
+    steps = [text for language, text, _ in blocks(page) if language == "sh"]
+    assert len(steps) >= 2
+    for step in steps:
+        tool("bash", "-e", "-c", step, cwd=tmp_path)
+
+
+def anchors_of(page):
+    """As Git hosts make them from the headings."""
+    titles = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def test_every_link_leads_somewhere():
+    broken = []
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([^)]*))?\)", page.read_text()):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+
+
 def test_the_makefile_has_every_target_that_the_docs_name():
-    pages = "".join(page.read_text() for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
+    pages = "".join(page.read_text() for page in PAGES)
     named = set(re.findall(r"(?:`|^)make ([a-z][a-z-]*)", pages, re.M))
     assert named
     assert named <= set(

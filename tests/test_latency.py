@@ -1,7 +1,7 @@
 """The presets' cycle counts change only on purpose, and within their limits."""
 
 import pytest
-from benchmarks.tables import LEONG_6, LEONG_7
+from benchmarks.papers import LEONG_6, LEONG_7
 
 import bincurve
 from benchmarks.jobs import Job
