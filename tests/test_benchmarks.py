@@ -18,7 +18,7 @@ from bincurve.proofs.subject import Subject
     ("cell", "port", "bit", "is_harmless"),
     [
         slow("u_x", "data_i", 31, True),  # above m
-        ("u_x", "data_i", 0, False),
+        slow("u_x", "data_i", 0, False),
         slow("u_core", "x_o", 0, False),  # it shows only after a whole kP, so the proof times out
     ],
 )

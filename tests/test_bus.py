@@ -9,6 +9,8 @@ from bincurve.interface.buses import BUSES
 
 
 @pytest.mark.parametrize("bus", BUSES)
+@pytest.mark.slow
+@pytest.mark.ci
 def test_with_the_bus_model(bus, generate, tmp_path, monkeypatch):
     path = generate("sect113r1", "word-serial", digit=29, bus=bus)
     assert_lint_clean(path)

@@ -33,8 +33,14 @@ from bincurve.machine.parts import Multiplier
 NIST = [f"{kind}-{m}" for m in (163, 233, 283, 409, 571) for kind in "KB"]
 
 
-@pytest.mark.parametrize("preset", WITH_PORTS)
-@pytest.mark.parametrize("index", range(len(EXHAUSTIVE)))
+@pytest.mark.parametrize(
+    ("index", "preset"),
+    [
+        slow(index, preset) if preset == "tag" and index > 0 else (index, preset)
+        for index in range(len(EXHAUSTIVE))
+        for preset in WITH_PORTS
+    ],
+)
 def test_every_scalar_on_every_point(preset, index, generate):
     path = generate(EXHAUSTIVE[index], preset, fabric=FABRICS[index])
     assert_lint_clean(path)
@@ -214,6 +220,7 @@ def test_operand_replicas_change_no_result(generate):
     assert_verifies(path)
 
 
+@pytest.mark.slow
 def test_koblitz_curves_drop_multipliers():
     def multipliers(curve, **options):
         machine = bincurve.Design(curve, "pdpa", **options)._spec.core.plan.machine

@@ -27,7 +27,13 @@ from bincurve.procedures.lookup import procedure_for
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("benchmarks/*.md")]
-SLOW_COMMANDS = ("bincurve report", "bincurve explore", "bincurve patch", "bincurve prove")
+SLOW_COMMANDS = (
+    "bincurve report",
+    "bincurve explore",
+    "bincurve patch",
+    "bincurve prove",
+    "bincurve leakage",
+)
 
 
 def blocks(page):
@@ -58,7 +64,9 @@ def test_an_example(page, language, text, tmp_path, monkeypatch):
     tool(*(("bash", "-e") if language == "sh" else (sys.executable,)), "-c", text, cwd=tmp_path)
 
 
-@pytest.mark.parametrize("name", [in_ci("soc"), *map(slow, ("token", "gateway", "tag", "baseline"))])
+@pytest.mark.parametrize(
+    "name", [*map(in_ci, ("soc", "gateway")), *map(slow, ("token", "tag", "baseline"))]
+)
 def test_a_guide(name, tmp_path, monkeypatch):
     """Its steps build on each other, so they run in order, in one folder."""
     page = ROOT / f"docs/guides/{name}.md"
@@ -166,7 +174,7 @@ def test_each_fault_check_is_documented_and_named_in_its_module():
         assert check.label in (ROOT / "src/bincurve" / check.module).read_text()
 
 
-@pytest.mark.parametrize("preset", ["fast", slow("fastest"), "tiny"])
+@pytest.mark.parametrize("preset", [slow("fast"), slow("fastest"), "tiny"])
 def test_the_guide_to_adding_an_operation(preset, tmp_path, monkeypatch):
     add_to_package(tmp_path, monkeypatch, "algorithms/negation.py", *GUIDE[:2])
     (tmp_path / "c.json").write_text(json.dumps(catalogue.to_row(TOY)))

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 from driving import device_of
-from support import slow
+from support import in_ci, slow
 
 import bincurve
 from benchmarks.jobs import curve_for
@@ -75,7 +75,7 @@ def outcomes(interrupter, run):
 @pytest.mark.parametrize(
     ("curve", "preset", "options"),
     [
-        (curve_for(41), "fast", {"operations": "all", "table": 8}),
+        in_ci(curve_for(41), "fast", {"operations": "all", "table": 8}),
         (curve_for(9), "tiny", {"operations": "decompress", "calls": ("public_key", "decompress")}),
         slow(curve_for(9), "tiny", {"operations": "all"}),
         slow(bincurve.curve("sect113r1"), "balanced", {"operations": "base"}),

@@ -13,6 +13,8 @@ from examples.token import run as token
 from examples.zigbee import run as zigbee
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_the_example_system_and_openssl(tmp_path):
     cycles = soc.exchange(tmp_path, "sect163k1", "word-serial", digit=16)
     assert cycles["decompress"] <= 2_000_000
@@ -30,6 +32,7 @@ def test_the_cycles_of_a_signature(operations, sign, verify, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.ci
 def test_dstu(tmp_path, capsys):
     dstu.main(tmp_path)
     assert "accepts Bouncy Castle's signature" in capsys.readouterr().out
@@ -67,6 +70,7 @@ def test_the_gateway(tmp_path, capsys):
 
 
 @pytest.mark.slow
+@pytest.mark.ci
 def test_the_tag(tmp_path, capsys):
     tag.main(tmp_path)
     assert "OpenSSL agrees" in capsys.readouterr().out

@@ -109,6 +109,8 @@ def test_no_flip_turns_a_stored_one_into_a_zero(job):
     assert wrong_results(job, 3, (1, 0), lowest_bits) == {}
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_no_jump_of_the_step_counter_passes():
     def jumps(victims, cycles):
         counters = [victim for victim in victims if "u_sequencer" in victim.name]

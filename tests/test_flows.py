@@ -11,7 +11,7 @@ import time
 import pytest
 from distributed import LocalCluster
 from matplotlib.figure import Figure
-from support import TOY, cli, cli_json, prime_order_curve, slow
+from support import TOY, cli, cli_json, in_ci, prime_order_curve, slow
 
 import bincurve
 from benchmarks.jobs import LIBERTY, Job
@@ -34,7 +34,7 @@ LOOPBACK = {
 }
 
 
-@pytest.mark.parametrize("target", ["ecp5", slow("ice40")])
+@pytest.mark.parametrize("target", [in_ci("ecp5"), slow("ice40")])
 def test_place_and_route(target, generate):
     path = generate(TOY, "small", fabric="lut4")
     figures = cli_json("report", path, "--target", target, "--seed", "2")

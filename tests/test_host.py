@@ -217,6 +217,7 @@ def test_files_that_openssl_reads(generate, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.ci
 def test_a_derived_key_signs_on_a_board_and_agrees_with_openssl(generate, tmp_path):
     path = generate("sect113r1", "tiny", keys=1, bus="uart")
     private, peer = openssl_key(tmp_path, "sect113r1")

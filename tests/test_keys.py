@@ -13,6 +13,7 @@ from support import (
     cli,
     cli_json,
     edit,
+    in_ci,
     prime_order_curve,
     run_testbench,
     slow,
@@ -163,6 +164,8 @@ def test_the_documented_vectors():
 
 
 @pytest.mark.parametrize("preset", ["tiny", slow("stream")])
+@pytest.mark.slow
+@pytest.mark.ci
 def test_the_rtl_derives_the_documented_key(preset, generate):
     name, uses, _, digest, d = documented_vectors()[0]
     folder = manifest.load(generate(name, preset, keys=1))
@@ -213,8 +216,8 @@ def test_the_testbench_derives_a_key(preset, generate):
 @pytest.mark.parametrize(
     ("preset", "module", "old", "new"),
     [
-        ("tiny", "vault", "", ""),
-        ("tiny", "vault", "mismatch_o = failed_q", "mismatch_o = failed_q ^ first[0]"),
+        in_ci("tiny", "vault", "", ""),
+        in_ci("tiny", "vault", "mismatch_o = failed_q", "mismatch_o = failed_q ^ first[0]"),
         slow("tiny", "vault", "{!is_permitted,", "{!is_permitted ^ secret[0],"),
         slow("stream", "vault", "", ""),
         slow("stream", "stream_gate", "out_ready_i : takes", "out_ready_i : word_i[0] || takes"),

@@ -1,10 +1,10 @@
 """The presets' cycle counts change only on purpose, and within their limits."""
 
 import pytest
-from benchmarks.papers import LEONG_6, LEONG_7
 
 import bincurve
 from benchmarks.jobs import Job
+from benchmarks.papers import LEONG_6, LEONG_7
 
 # The preset, curve and options; the recorded count; the limit. test_cores.py shows that the RTL
 # takes the count that its design states.

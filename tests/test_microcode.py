@@ -8,7 +8,17 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import TOY, assert_lint_clean, assert_verifies, cli, cli_json, slow, small_curve, tool
+from support import (
+    TOY,
+    assert_lint_clean,
+    assert_verifies,
+    cli,
+    cli_json,
+    in_ci,
+    slow,
+    small_curve,
+    tool,
+)
 
 import bincurve
 from bincurve.backends.processor.assembler import assemble
@@ -69,7 +79,7 @@ def test_asm_command(tmp_path):
     assert "overwrite" in cli("asm", tmp_path / "p.s", "-o", tmp_path / "p.s", status=2).stderr
 
 
-@pytest.mark.parametrize("program", ["ladder", slow("affine"), slow("projective")])
+@pytest.mark.parametrize("program", [in_ci("ladder"), slow("affine"), slow("projective")])
 def test_the_model_agrees_with_the_rtl_to_the_cycle(program, generate):
     path = generate("sect113r1", "microcoded", program=program, ways=16)
     assert_verifies(path)

@@ -65,7 +65,7 @@ def test_the_algorithm_on_every_input_of_many_curves(operation):
         ("fast", [COFACTOR_8, EVEN_M, COFACTOR_2], {"randomize": True}),
         ("balanced", COFACTOR_2, {"fabric": "lut4"}),
         slow("small", COFACTOR_8, {}),
-        ("fastest", COFACTOR_4, {}),
+        slow("fastest", COFACTOR_4, {}),
         slow("fewest-cycles", COFACTOR_8, {"fabric": "gates"}),
         slow("bit-serial", COFACTOR_4, {}),
         slow("pdpa", COFACTOR_2, {}),
@@ -81,6 +81,8 @@ def test_the_rtl_on_every_input(preset, curves, options, generate):
 
 
 @pytest.mark.parametrize("only", [name for name, each in OPERATIONS.items() if each.is_in_all][1:])
+@pytest.mark.slow
+@pytest.mark.ci
 def test_each_alone_leaves_nothing_unused(only, generate):
     for preset in ("fast", "small", "fastest"):
         assert_lint_clean(generate(COFACTOR_4, preset, operations=only))

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import pytest
 from driving import device_of
-from support import assert_verifies, tool
+from support import assert_verifies, in_ci, slow, tool
 
 import bincurve
 from bincurve.algebra import catalogue
@@ -182,7 +182,9 @@ def core_for(curve, operations, generate):
     return generate(curve, "word-serial", digit=32, bus="apb", operations=operations)
 
 
-@pytest.mark.parametrize(("name", "operations"), SAMPLE.items())
+@pytest.mark.parametrize(
+    ("name", "operations"), [slow(*case) if case[1] == "all" else case for case in SAMPLE.items()]
+)
 def test_a_sample(name, operations, by_curve, generate, mmo):
     curve = bincurve.curve(name)
     assert len(by_curve[curve]) > 50
@@ -203,7 +205,7 @@ def test_every_case(operations, by_curve, generate, mmo):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[] if n == "K-163" else pytest.mark.slow) for n in NIST_CURVES]
+    "name", [in_ci(name) if name == "K-163" else slow(name) for name in NIST_CURVES]
 )
 def test_nists_signatures(name, vector_file, generate):
     files = [vector_file("SigGen.txt"), vector_file("SigVer.rsp")]

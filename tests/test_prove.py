@@ -1,7 +1,7 @@
 """The proofs hold on every preset. test_planted_faults.py shows that each can fail."""
 
 import pytest
-from support import EXHAUSTIVE, TOY, slow, small_curve
+from support import EXHAUSTIVE, TOY, in_ci, slow, small_curve
 
 from bincurve.catalogue.presets import PRESETS
 from bincurve.formats import manifest
@@ -26,7 +26,7 @@ def test_every_preset(preset, generate):
 @pytest.mark.parametrize(
     ("curves", "preset", "options"),
     [
-        slow("B-163", "bit-serial", {}),
+        in_ci("B-163", "bit-serial", {}),
         slow("sect113r1", "small", {}),
         (TOY, "hpecc", {"fabric": "lut4", "segment": 3}),
         slow([TOY, EXHAUSTIVE[0]], "balanced", {"leaf": 2}),
@@ -41,5 +41,6 @@ def test_larger_and_other_cores(curves, preset, options, generate):
 
 
 @pytest.mark.slow
+@pytest.mark.ci
 def test_the_default_core_on_a_bus(generate):
     assert statuses(generate("B-163", bus="axi4-lite")) == {"proved"}

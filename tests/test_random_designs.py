@@ -134,6 +134,7 @@ def test_a_multiplier_that_no_operation_uses_is_left_out():
     assert len(design._spec.core.plan.machine.of_kind(Multiplier)) == 5
 
 
+@pytest.mark.slow
 def test_many_more_designs_build():
     built = [design_unless_refused(-seed) for seed in range(1, 13)]
     assert sum(design is not None for design in built) > len(built) / 2

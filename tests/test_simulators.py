@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import TOY, prime_order_curve, slow, tool
+from support import TOY, in_ci, prime_order_curve, slow, tool
 
 from benchmarks.jobs import LIBERTY
 from bincurve.catalogue.presets import PRESETS
@@ -85,10 +85,11 @@ def test_arithmetic_mod_n_needs_no_wipe_to_leave_x(preset, generate):
     assert "PASS" in simulated(shutil.which("iverilog"), path, "-f", "files.f", seconds=60)
 
 
-QUICK_NETLISTS = ("fast", "tag")
 NETLISTS = [
     slow("tag", {"x_only": True, "reset": "async-low"}),
-    *((name, {}) if name in QUICK_NETLISTS else slow(name, {}) for name in PRESETS),
+    ("fast", {}),
+    *(in_ci(name, {}) for name in ("tag", "stream")),
+    *(slow(name, {}) for name in PRESETS if name not in ("fast", "tag", "stream")),
     slow("tiny", {"operations": "scalar-mac", "width": 8}),
     slow("fast", {"operations": "all", "bus": "axi4-lite"}),
     slow("fastest", {"operations": "all"}),

@@ -63,6 +63,8 @@ def test_a_generated_folder_and_its_microcode():
         assert cli_json("trace", *program, "--scalar", "5b").items() >= expected.items()
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_a_sweep(tmp_path):
     sweep = shutil.copytree(FORMAT_1 / "sweep", tmp_path / "sweep")
     (saved,) = (json.loads(path.read_text()) for path in sweep.glob("results/*.json"))

@@ -16,6 +16,7 @@ from support import (
     cli,
     cli_json,
     edit,
+    in_ci,
     prime_order_curve,
     run_testbench,
     slow,
@@ -123,6 +124,8 @@ def test_nists_vectors(generate, nist_files, vector_file):
     ("curve", "operation", "most"),
     [("B-163", MULTIPLY, 1150), slow("dstu257pb", DSTU_VERIFY, 2300)],
 )
+@pytest.mark.slow
+@pytest.mark.ci
 def test_the_cycles_of_a_result_at_full_size(curve, operation, most, generate):
     folder = manifest.load(generate(curve, "stream", operations=operation.name))
     case = next(
@@ -265,7 +268,7 @@ def is_a_register(victim):
     return ".words " not in victim.name
 
 
-@pytest.mark.parametrize(("runs", "is_hit"), [(60, is_a_register), slow(1000, lambda _: True)])
+@pytest.mark.parametrize(("runs", "is_hit"), [in_ci(60, is_a_register), slow(1000, lambda _: True)])
 def test_a_fault_spoils_no_job_silently(runs, is_hit, generate):
     folder = manifest.load(generate(curve_for(41), "stream"))
     for tally in faults.on_streams(folder, runs, [MULTIPLY], is_hit).values():

@@ -10,6 +10,7 @@ from support import (
     assert_right_everywhere,
     assert_verifies,
     cli_json,
+    in_ci,
     points,
     prime_order_curve,
     run_testbench,
@@ -88,7 +89,7 @@ def test_the_rtl_on_every_input(preset, curve, options, generate):
 @pytest.mark.parametrize(
     ("preset", "curve", "options"),
     [
-        ("fast", "K-163", {"method": "tau", "operations": "base"}),
+        in_ci("fast", "K-163", {"method": "tau", "operations": "base"}),
         slow("fastest", "K-163", {"method": "tau", "operations": "base"}),
         slow("fast", "K-283", {"method": "tau"}),
         *(slow(preset, "B-163", {"operations": "base"}) for preset in ("small", "fast", "fastest")),
@@ -130,7 +131,7 @@ def test_randomize_costs_the_comb_one_scaling_of_its_first_point():
     assert masked == plain + 6
 
 
-@pytest.mark.parametrize("stages", [1, 2])
+@pytest.mark.parametrize("stages", [slow(1), 2])
 def test_a_round_that_needs_its_first_point_late(stages, generate):
     options = {"multipliers": 2, "stages": stages, "powers": 0, "operations": "base"}
     assert_verifies(generate(OTHERS[1], "fastest", **options))
@@ -145,6 +146,7 @@ def test_rounds_so_short_that_the_table_runs_on(randomize, generate):
 
 
 @pytest.mark.parametrize("options", [{"method": "tau"}, {"operations": "base"}], ids=str)
+@pytest.mark.slow
 def test_steps_on_a_point_share_the_direct_datapaths_logic(options):
     def sums_and_squarers(**options):
         machine = bincurve.Design("K-163", "fastest", **options)._spec.core.plan.machine

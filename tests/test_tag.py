@@ -115,6 +115,8 @@ def test_no_change_of_an_input_passes_in_any_cycle(options, generate):
     assert passed == []
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_verify_sees_a_changed_input_that_passes(generate):
     path = generate(curve_for(41), "tag", digit=8)
     assert_verifies(path)
@@ -144,6 +146,7 @@ def test_only_a_chip_has_gated_clocks(generate):
         assert ("create_generated_clock" in (path / "bincurve.sdc").read_text()) == is_gated
 
 
+@pytest.mark.slow
 def test_gating_shows_in_the_energy(generate):
     gated, enabled = (
         on_a_chip(generate(curve_for(9), "tag", fabric=fabric, **SMALLEST))
