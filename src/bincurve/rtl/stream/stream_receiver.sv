@@ -68,7 +68,7 @@ module bincurve_stream_receiver #(
   logic [5:0] mismatches;
 
   assign claims = idle && valid_i && is_free_i && !alarm_i && !starts_o;
-  assign ends = has_word && last_o && !peeks;
+  assign ends = last_o && !peeks;  // last_o comes only with has_word
   // It keeps to the cycles of threads that are odd or even like its own: see bincurve_stream_inbox.sv.
   assign takes_d = !idle && !waits_for_turn && !ends && !is_taken_i && thread_i[0] != thread[0];
 

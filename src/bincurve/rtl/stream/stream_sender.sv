@@ -36,7 +36,7 @@ module bincurve_stream_sender #(
 
   logic writes, is_even, has_even_parity, is_unsound, is_scanned;
   logic [ROW_BITS+3:0] write_address;
-  logic [31:0] word_q, written;
+  logic [31:0] word_q, written, next_word;
   logic [32:0] read;
   logic [1:0] offered_results, results;
   logic [1:0] mismatches;
@@ -44,7 +44,7 @@ module bincurve_stream_sender #(
   // The states, of which one is set.
   logic idle, scans, drains, sends, waits_for_turn;
   logic at_header, at_last_row, is_past_last, is_open, is_damaged, is_its_turn, loads, ends_scan, ends_packet;
-  logic is_header_alone, has_word;
+  logic is_header_alone, has_word, shows_word;
   logic [3:0] thread, waited;
   logic [ROW_BITS-1:0] row;
   logic [2:0] status, sent_status;
@@ -144,11 +144,13 @@ module bincurve_stream_sender #(
       .clk_i, .rst_i, .d_i(sends && waited[2] && !loads && is_open && (at_header || !is_past_last)), .q_o(has_word)
   );
 
+  assign next_word = {read[31:16], at_header ? 8'(sent_status) : read[15:8], read[7:0]};
+  assign shows_word = has_word && (at_header || !is_unsound);
+
+  // A mask, and not a clear of the register: that would have to wait for the vote on valid_o too.
+  // A reset clears valid_o and has_word, and so a cycle later the data.
   always_ff @(posedge clk_i) begin
-    if (!valid_o || rst_i) begin
-      if (rst_i || !has_word || (!at_header && is_unsound)) data_o <= '0;
-      else data_o <= {read[31:16], at_header ? 8'(sent_status) : read[15:8], read[7:0]};
-    end
+    if (!valid_o) data_o <= next_word & {32{shows_word}};
   end
 
   assign mismatch_o = mismatches != '0;
