@@ -31,6 +31,7 @@ class AccumulatorMachine(InstructionMachine):
         layout = Layout(isa.INPUTS, outputs, constants_of(domain), isa.SCRATCH, range(64, 128))
         super().__init__(layout, check_result=check_result, randomize=randomize)
         self.domain = domain
+        self._trace_is_one_bit = domain.field.trace_mask.bit_count() == 1
         self.key_register: int | None = None  # that holds a copy of k during the rounds
 
     def clock(self, domain: Domain) -> Callable[[Instruction], int]:
@@ -55,7 +56,13 @@ class AccumulatorMachine(InstructionMachine):
         self, sections: Sections, registers: int, *, reads_t: bool
     ) -> list[Instruction] | None:
         def best(section: Section, count: int) -> Sequence[Instruction] | None:
-            return Search(section, count, reads_t=reads_t, hides_key=self.randomize).best()
+            return Search(
+                section,
+                count,
+                reads_t=reads_t,
+                hides_key=self.randomize,
+                trace_is_one_bit=self._trace_is_one_bit,
+            ).best()
 
         key = self.key_register = registers - 1 if self.check_result else None
         beside_key = registers if key is None else key

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bincurve.backends.accumulator.isa import Flag, Literal, Step, T
+from bincurve.backends.accumulator.isa import INPUTS, Flag, Literal, Step, T
 from bincurve.backends.accumulator.tasks import Section, Task, Work
 from bincurve.backends.programmed.code import Constant, Instruction, Place
 
@@ -26,23 +26,38 @@ class _State(NamedTuple):
     code: tuple[Instruction, ...]
 
 
+def _before_squarings(value: Task) -> Task:
+    return _before_squarings(value.args[0]) if value.work is Work.POWER else value
+
+
 class Search:
-    def __init__(self, section: Section, registers: int, *, reads_t: bool, hides_key: bool) -> None:
+    def __init__(
+        self,
+        section: Section,
+        registers: int,
+        *,
+        reads_t: bool,
+        hides_key: bool,
+        trace_is_one_bit: bool,
+    ) -> None:
         """If it `reads_t`, T can be a source of the bus, which costs a gate for each bit."""
         self._section, self._reads_t = section, reads_t
+        self._trace_is_one_bit = trace_is_one_bit
         self._registers = [*range(registers), T]
         self._bits = {task: 1 << index for index, task in enumerate(section.tasks)}
         self._needs = {task: self._mask([*task.args, *task.after]) for task in section.tasks}
         self._users: dict[Task | None, int] = Counter()
         self._other_users: dict[Task | None, int] = Counter()  # than products
-        self._could_be: dict[Task | None, set[Task]] = {}
+        self._roots: dict[Task, set[Task]] = {}
+        self._has_choice_by_key = False
         for task in section.tasks:
             for arg in task.args:
                 self._users[arg] |= self._bits[task]
                 self._other_users[arg] |= self._bits[task] * (task.work is not Work.MULTIPLY)
             by_key = isinstance(task.detail, Literal) and not isinstance(task.detail.subject, Flag)
-            if hides_key and by_key:
-                self._could_be[task] = {task}.union(*map(self._candidates, task.args))
+            self._has_choice_by_key |= hides_key and by_key
+            if by_key or (trace_is_one_bit and task.work is Work.POWER):
+                self._roots[task] = {task}.union(*map(self._roots_of, task.args))
         self._places = [task for task in section.tasks if task.work is Work.PLACE]
 
     def best(self) -> Sequence[Instruction] | None:
@@ -102,22 +117,44 @@ class Search:
 
     # A register that takes the value which it already holds does not switch. So where the key
     # decides whether two values are equal, one must never follow the other in a register.
+    #
+    # A value and its square have the same trace. In some fields the trace is a single bit of an
+    # element, and that bit would not switch. There, a value's squares count as equal to it.
 
-    def _candidates(self, value: Task) -> set[Task]:
-        return self._could_be.get(value, {value})
+    def _roots_of(self, value: Task) -> set[Task]:
+        """The values that it may be, for some key."""
+        return self._roots.get(value, {value})
 
-    def _may_be_equal(self, old: Task | None, new: Task | None) -> bool:
-        if old is None or new is None or old is new or not self._could_be:
+    def _are_related(self, one: Task, other: Task) -> bool:
+        return not self._roots_of(one).isdisjoint(self._roots_of(other))
+
+    def _shows_key(self, old: Task | None, new: Task | None) -> bool:
+        if old is None or new is None or not self._has_choice_by_key:
             return False
-        return not self._candidates(old).isdisjoint(self._candidates(new))
+        is_for_every_key = _before_squarings(old) is _before_squarings(new)
+        return self._are_related(old, new) and not is_for_every_key
+
+    def _scrambled(self, state: _State, following: Task, part: str) -> _State:
+        """With a value in the accumulator that has nothing in common with the one that follows."""
+        old = state.accumulator
+        assert old
+        state = self._with(state, None, Instruction(Step.SQUARE, part=part))
+        if not self._trace_is_one_bit:
+            return state
+        unrelated = (
+            register
+            for register, value in enumerate(state.held[:T])
+            if value and not (self._are_related(value, old) or self._are_related(value, following))
+        )
+        addend = next(unrelated, INPUTS["entropy_i"])
+        return self._with(state, None, Instruction(Step.ADD, None, (addend,), part=part))
 
     # Single instructions
 
     def _with(self, state: _State, result: Task | None, each: Instruction) -> _State:
-        if each.opcode in (Step.LOAD, Step.CHOOSE) and self._may_be_equal(
-            state.accumulator, result
-        ):
-            state = self._with(state, None, Instruction(Step.SQUARE, part=each.part))
+        replaces_it = each.opcode in (Step.LOAD, Step.CHOOSE)
+        if replaces_it and result and self._shows_key(state.accumulator, result):
+            state = self._scrambled(state, result, each.part)
         return state._replace(accumulator=result, cost=state.cost + 1, code=(*state.code, each))
 
     def _source(self, state: _State, value: Task) -> Place | None:
@@ -135,7 +172,7 @@ class Search:
 
     def _storing(self, state: _State, register: int) -> Iterator[_State]:
         is_final = any(p.detail == register and self._bits[p] & state.done for p in self._places)
-        if not is_final and not self._may_be_equal(state.held[register], state.accumulator):
+        if not is_final and not self._shows_key(state.held[register], state.accumulator):
             held = (*state.held[:register], state.accumulator, *state.held[register + 1 :])
             code = (*state.code, Instruction(Step.STORE, register))
             yield state._replace(held=held, cost=state.cost + _STORE_COST, code=code)
