@@ -1,7 +1,6 @@
 // Product in GF(2^M), a new one every cycle, by Karatsuba. p_o is valid STAGES cycles after its operands.
-// One stage takes the operands as they are, since they may come late. One splits them, one multiplies the
-// tiles, and three join the products. With tiles of up to 11 bits and M up to 704, no stage has more
-// than three four-input LUTs in a row.
+// Two stages split the operands, one multiplies the tiles, and three join the products. With tiles
+// of up to 11 bits and M up to 704, no stage has more than three four-input LUTs in a row.
 module bincurve_mul_deep #(
     parameter int M = 4,
     parameter logic [63:0] POLYS = {16'd4, 16'd1, 16'd0, 16'd0},
@@ -17,8 +16,11 @@ module bincurve_mul_deep #(
 );
   localparam int DEPTH = $clog2((M + TILE - 1) / TILE);
 
+  // The operands may come late, so the second stage takes three of the splits, and the first the rest.
+  localparam int FIRST_SPLITS = DEPTH > 4 ? DEPTH - 3 : DEPTH > 1 ? 1 : 0;
+
   // A small tree has too few levels for these to differ. The stages left over follow the tree.
-  localparam logic [15:0] SPLITS = 16'd1 << DEPTH & ~16'd1;
+  localparam logic [15:0] SPLITS = (16'd1 << FIRST_SPLITS | 16'd1 << DEPTH) & ~16'd1;
   localparam logic [15:0] JOINS = (16'd1 | 16'd1 << (DEPTH + 2) / 3 | 16'd1 << (2 * DEPTH + 2) / 3)
       & ~(16'd1 << DEPTH);
 
@@ -27,19 +29,15 @@ module bincurve_mul_deep #(
     for (int i = 0; i < 16; i++) if (mask[i]) ones_in = ones_in + 1;
   endfunction
 
-  logic [M-1:0] a, b;
   logic [2*M-2:0] joined, poly;
-
-  bincurve_delay #(.W(M), .MARKED(MARKED)) u_a (.clk_i, .d_i(a_i), .q_o(a));
-  bincurve_delay #(.W(M), .MARKED(MARKED)) u_b (.clk_i, .d_i(b_i), .q_o(b));
 
   bincurve_karatsuba #(
       .W(M), .TILE(TILE), .ROWS(ROWS), .REGISTERED(1'b0), .SPLIT_STAGES(SPLITS), .JOIN_STAGES(JOINS)
   ) u_poly (
-      .clk_i, .a_i(a), .b_i(b), .p_o(joined)
+      .clk_i, .a_i, .b_i, .p_o(joined)
   );
 
-  bincurve_delay #(.W(2 * M - 1), .DEPTH(STAGES - 1 - ones_in(SPLITS) - ones_in(JOINS)), .MARKED(MARKED)) u_rest (
+  bincurve_delay #(.W(2 * M - 1), .DEPTH(STAGES - ones_in(SPLITS) - ones_in(JOINS)), .MARKED(MARKED)) u_rest (
       .clk_i, .d_i(joined), .q_o(poly)
   );
 

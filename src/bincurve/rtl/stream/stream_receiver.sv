@@ -56,7 +56,7 @@ module bincurve_stream_receiver #(
 
   // The states, of which one is set. The header is kept twice, so it is read once without being taken.
   logic idle, peeks, at_header, at_operands, at_surplus, waits_for_turn;
-  logic takes, has_word, ends, claims, is_its_turn;
+  logic stays_idle, takes, has_word, ends, claims, is_its_turn;
   logic [3:0] thread;
 
   logic [JOBS-1:0] job, named_job;
@@ -67,7 +67,8 @@ module bincurve_stream_receiver #(
   logic has_wide_operand, had_alarm;
   logic [5:0] mismatches;
 
-  assign claims = idle && valid_i && is_free_i && !alarm_i && !starts_o;
+  // Not in the first idle cycle: the thread that starts then still looks free.
+  assign claims = stays_idle && valid_i && is_free_i && !alarm_i;
   assign ends = last_o && !peeks;  // last_o comes only with has_word
   // It keeps to the cycles of threads that are odd or even like its own: see bincurve_stream_inbox.sv.
   assign takes_d = !idle && !waits_for_turn && !ends && !is_taken_i && thread_i[0] != thread[0];
@@ -86,10 +87,11 @@ module bincurve_stream_receiver #(
       .q_o({idle, peeks, at_header, at_operands, at_surplus, waits_for_turn})
   );
 
-  bincurve_voted #(.W(6), .CHECKED(CHECKED)) u_strobes (
+  bincurve_voted #(.W(7), .CHECKED(CHECKED)) u_strobes (
       .clk_i,
       .rst_i,
       .d_i({
+        idle && !claims,
         takes_d,
         takes_d && (!peeks || has_word),
         takes && valid_i,
@@ -97,7 +99,7 @@ module bincurve_stream_receiver #(
         thread_i + 4'd1 == thread,
         waits_for_turn && is_its_turn
       }),
-      .q_o({takes, ready_o, has_word, last_o, is_its_turn, starts_o})
+      .q_o({stays_idle, takes, ready_o, has_word, last_o, is_its_turn, starts_o})
   );
 
   bincurve_voted #(.W(4), .CHECKED(CHECKED)) u_thread (
@@ -186,5 +188,5 @@ module bincurve_stream_receiver #(
 
   assign mismatch_o = mismatches != '0;
 
-  always_ff @(posedge clk_i) has_room_o <= !alarm_i && idle && !starts_o && (has_room_o || is_free_i);
+  always_ff @(posedge clk_i) has_room_o <= !alarm_i && stays_idle && (has_room_o || is_free_i);
 endmodule
