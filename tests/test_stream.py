@@ -76,7 +76,7 @@ def test_the_commands(two_words):
     ("curve", "options"),
     [
         (EXHAUSTIVE[0], BARE),
-        slow(EXHAUSTIVE[1], {"operations": "base"}),
+        slow(prime_order_curve((5, 2, 0), 0, 1), {"operations": "base"}),
         slow(EXHAUSTIVE[2], {"randomize": False}),
     ],
 )

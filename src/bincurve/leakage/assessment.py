@@ -194,9 +194,12 @@ def _read_lengths(
 ) -> tuple[float, Samples]:
     """How often it reads the number of leading zeros, which is below `lengths`."""
     reader, right = ClassReader(lengths, toggles_of.cycles), 0
-    for index in range(count):
+    # Each length in turn, but in a new order each time. In a fixed order the reader could learn
+    # whatever else goes round, as the threads of `stream` do.
+    turns = (random.sample(range(lengths), lengths) for _ in range(ceil(count / lengths)))
+    order = [zeros for turn in turns for zeros in turn][:count]
+    for index, zeros in enumerate(order):
         progress.report(f"trace {index + 1} of {count} for the length")
-        zeros = index % lengths
         k = (random.getrandbits(m) | 1 << m - 1) >> zeros
         trace = toggles_of(k).sum(axis=1, dtype=np.float64)
         if zeros == lengths - 1:
