@@ -15,6 +15,7 @@ from bincurve.explore.store import Store
 from bincurve.formats import folder_state, manifest
 from bincurve.simulation import bus, driver, streams
 from bincurve.simulation.driver_checks import DriverChecks
+from bincurve.tools import gated_clocks
 
 FORMAT_1 = Path(__file__).parent / "stored/format1"
 TINY, STREAM = map(FORMAT_1.with_name, ("tiny", "stream"))
@@ -48,6 +49,15 @@ def test_stream_packets_on_todays_rtl(generate):
 def test_the_first_folder_of_a_preset(name):
     assert folder_state.inspect(FORMAT_1.with_name(name)).is_untouched
     assert_verifies(FORMAT_1.with_name(name))
+
+
+def test_only_a_gated_clock_is_turned_into_an_enable():
+    def changed(name):
+        rtl = manifest.load(FORMAT_1.with_name(name)).rtl()
+        return [path for path, text in gated_clocks.as_enables(rtl).items() if text != rtl[path]]
+
+    assert changed("tag") == ["rtl/bincurve_gated_register.sv"]
+    assert changed("stream") == []  # whose receiver has a parameter GATED too
 
 
 def test_a_curve_file():

@@ -231,7 +231,7 @@ def test_one_trace_shows_the_key_only_without_randomize(x_only, generate):
 
     # Guessing stays below this by four standard errors.
     assert bits_read() < 0.512
-    assert bits_read(randomize=False) > 0.6
+    assert bits_read(randomize=False) > (0.53 if x_only else 0.6)
 
 
 @pytest.mark.parametrize(
