@@ -6,7 +6,9 @@ TOP = "pins"
 CORE_INSTANCE = "u_core"
 
 _DIRECT = ("clk_i", "rst_i", "rst_ni", "in_valid_i", "in_ready_o", "out_valid_o", "out_ready_i")
-PINS = (*_DIRECT, "shift_i", "serial_i", "serial_o")
+_SERIAL = ("shift_i", "serial_i", "serial_o")
+# Those around a core with wide ports and a synchronous reset.
+PINS = (*(pin for pin in _DIRECT if pin != "rst_ni"), *_SERIAL)
 
 
 def source(module: str, inputs: Mapping[str, int], outputs: Mapping[str, int]) -> str:
@@ -16,7 +18,7 @@ def source(module: str, inputs: Mapping[str, int], outputs: Mapping[str, int]) -
         [name for name in side if name in wide] for side in (inputs, outputs)
     )
     in_width, out_width = (sum(map(wide.__getitem__, names)) for names in (shifted_in, shifted_out))
-    own_pins = [pin for pin in PINS if pin in ports or pin not in _DIRECT]
+    own_pins = [*(pin for pin in _DIRECT if pin in ports), *_SERIAL]
     declared = ",\n".join(
         f"    {'input  wire ' if p.endswith(('_i', '_ni')) else 'output logic'} {p}"
         for p in own_pins
