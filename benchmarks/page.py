@@ -86,9 +86,6 @@ class Figures:
         is_old = any(record and not store.is_current(record, job) for record, job in found)
         return _line([*cells, ", ".join(commits) + (" †" if is_old else "")])
 
-    def commits(self) -> list[str]:
-        return sorted({record["commit"] for record in self._used.values()})
-
     def tools(self) -> list[str]:
         listed = (record["figures"].get("tool") for record in self._used.values())
         return sorted({tool for each in listed if each for tool in each.split(", ")})
@@ -115,7 +112,6 @@ def text_of(page: str, suite: Suite) -> str:
         of=figures.of,
         get=figures.get,
         path_end=figures.path_end,
-        commits=figures.commits,
         tools=figures.tools,
         tables=suite.tables,
         headline=headline,
