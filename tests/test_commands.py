@@ -27,6 +27,8 @@ def test_key_agreement_with_openssl(generate, tmp_path):
     assert result["x"] == openssl_secret(theirs, our_public).hex()
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_mistakes_that_others_have_shipped(generate):
     path = generate(K163)
 
@@ -95,6 +97,8 @@ def test_vector_files(generate, tmp_path):
 
 
 @pytest.mark.parametrize("simulator", ["cxxrtl", "verilator"])
+@pytest.mark.slow
+@pytest.mark.ci
 def test_waves_and_two_runs_at_once(simulator, generate, tmp_path, monkeypatch):
     monkeypatch.setenv("BINCURVE_SIMULATOR", simulator)
     command = [sys.executable, "-m", "bincurve", "mul", generate(TOY, "llecc"), "--scalar", "1"]

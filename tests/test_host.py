@@ -186,6 +186,8 @@ def test_firmware_runs_on_the_folders_own_simulator(options, generate):
     assert tuple(map(int, printed.split())) == TOY._group.multiply(0x5B, TOY._base_point)
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_files_that_openssl_reads(generate, tmp_path):
     path = generate("sect113r1", "balanced", bus="apb")
     (private, theirs), (_, peer) = (openssl_key(tmp_path, "sect113r1", name) for name in "ab")

@@ -12,6 +12,7 @@ from support import (
     cli,
     cli_json,
     every_request,
+    in_ci,
     prime_order_curve,
     run_testbench,
     slow,
@@ -62,7 +63,7 @@ def test_the_algorithm_on_every_input_of_many_curves(operation):
     ("preset", "curves", "options"),
     [
         slow("fast", COFACTOR_4, {}),
-        ("fast", [COFACTOR_8, EVEN_M, COFACTOR_2], {"randomize": True}),
+        in_ci("fast", [COFACTOR_8, EVEN_M, COFACTOR_2], {"randomize": True}),
         ("balanced", COFACTOR_2, {"fabric": "lut4"}),
         slow("small", COFACTOR_8, {}),
         slow("fastest", COFACTOR_4, {}),
@@ -154,3 +155,10 @@ def test_run_from_the_command_line_and_from_python(generate):
     assert 3 * quotient.x % curve.n == 1
     assert "there is no operation" in cli("run", path, "halve", status=2).stderr
     assert "operations=add" in cli("run", generate(curve), "add", "--point2", g, status=2).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.ci
+def test_the_cycle_that_chooses_a_program_does_not_make_a_request_wait_too_long(generate):
+    """Here the scheduler would read entropy_i once more, a cycle too late."""
+    assert_verifies(generate("K-233", "word-serial", digit=32, operations="all"), random_cases=0)

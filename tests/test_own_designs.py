@@ -39,6 +39,8 @@ def explore(tmp_path):
     return run
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_verify_and_prove_judge_a_replaced_multiplier(own_folder):
     def of_the_multiplier(status):
         verdicts = cli_json("prove", own_folder, status=status)["properties"]

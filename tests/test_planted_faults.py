@@ -118,6 +118,8 @@ def delay_after(event, delayed="k_i[0]"):
         ("two curves", delay_after("(in_ready_o && curve_i)"), "request on curve 1"),
     ],
 )
+@pytest.mark.slow
+@pytest.mark.ci
 def test_prove_finds_a_delay_that_needs_a_history(design, changes, history, planted):
     failures = failed_proofs(planted(design, "core", *changes))
     assert re.search(f"no operand influences .*after: reset, .*{history}", failures), failures

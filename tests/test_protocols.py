@@ -29,6 +29,8 @@ def halves(signature, order):
     return [f"{int.from_bytes(half, order):x}" for half in (signature[:middle], signature[middle:])]
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_ecdsa_with_openssl(call, tmp_path):
     for curve, digest in ((K163, bytes(range(32))), (K233, b"\xff" * 20)):
         call.use(curve)
@@ -133,6 +135,8 @@ def test_every_key_and_nonce_of_a_small_curve(curve, generate):
     ],
     ids=["n is even", "n divides h"],
 )
+@pytest.mark.slow
+@pytest.mark.ci
 def test_no_protocol_where_a_subgroup_test_is_unsound(curve, generate):
     order_2, base = curve._group.small_order_points()[2], curve._base_point
     with device_of(generate(curve, "word-serial", digit=32, bus="apb")) as call:

@@ -65,7 +65,7 @@ def test_tau_adic_on_every_scalar_and_every_kind_of_point(a, in_place):
 @pytest.mark.parametrize(
     ("preset", "curve", "options"),
     [
-        ("fast", KOBLITZ[0], {"method": "tau"}),
+        in_ci("fast", KOBLITZ[0], {"method": "tau"}),
         slow("fast", KOBLITZ[0], {"method": "tau", "operations": "base", "randomize": True}),
         slow("fastest", KOBLITZ[0], {"method": "tau", "operations": "base", "fabric": "lut4"}),
         slow("fastest", KOBLITZ[1], {"method": "tau", "check_result": False, "wipe": False}),

@@ -69,6 +69,8 @@ def test_a_replaced_folder_keeps_its_mode_and_may_have_crlf(generate):
     assert path.stat().st_mode & 0o777 == 0o750
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_waves_and_hex_files_replace_only_their_own_kind(generate, tmp_path):
     path, curve, program = generate(TOY, "hpecc"), tmp_path / "c.json", tmp_path / "my.s"
     curve.write_text(TOY_FILE)

@@ -176,6 +176,7 @@ class Machine:
     formulas: Mapping[str, str] = field(default_factory=dict)  # one value that a node drives
     # If it has squarers on an operand's path: the shifts that an operand can take.
     operand_shifts: tuple[int, ...] = ()
+    dispatch_cycles: int = 0  # before a program begins, if there are several to choose from
 
     def extends(self, other: "Machine") -> bool:
         """Whether it has every path of the other, and so runs the other's programs."""

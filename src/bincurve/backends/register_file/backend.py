@@ -155,6 +155,8 @@ def _build(
                 choice.changed(partial(machines.with_table, table=first.table))
                 for choice in choices
             ]
+    if len(algorithms) > 1 or len(choices) > 1:
+        choices = [choice.changed(partial(replace, dispatch_cycles=1)) for choice in choices]
     chosen, entries = _multiplications(algorithms.pop(MULTIPLY), choices)
 
     def entry_for(operation: Operation, curve: int) -> Entry:

@@ -25,6 +25,7 @@ from bincurve.machine.program import (
     ACCEPT,
     ADVANCE,
     FIRST_KEY_CYCLE,
+    LAST_INPUT_CYCLE,
     RELEASE,
     Program,
     Step,
@@ -66,7 +67,12 @@ class _Layout(ABC):
 
     def __init__(self, plan: StoragePlan) -> None:
         self.plan = plan
-        self.router = Router(plan.machine, plan.stored, table=plan.table)
+        self.router = Router(
+            plan.machine,
+            plan.stored,
+            table=plan.table,
+            last_input_cycle=LAST_INPUT_CYCLE - plan.machine.dispatch_cycles,
+        )
         self.read_ports = {port.name for port in plan.machine.of_kind(parts.ReadPort)}
         self.word_of: dict[Value, Value] = {}  # the loop variable whose word a value shares
         self.end = 0

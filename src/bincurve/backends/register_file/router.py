@@ -48,6 +48,7 @@ class Router:
     floor: int = 0  # no setting before this cycle
     slack: int | None = None  # multiplier cycles that a loop may leave idle
     table: TableUse | None = None
+    last_input_cycle: int = LAST_INPUT_CYCLE
     written: dict[Value, int] = field(default_factory=dict)
     overwritten: dict[Value, int] = field(default_factory=dict)
     checksummed: dict[Value, int] = field(
@@ -148,7 +149,7 @@ class Router:
         match node:
             case parts.Input():
                 if value.op is Op.INPUT and value.label == node.name:
-                    in_time = 0 <= cycle <= LAST_INPUT_CYCLE and self.floor == 0
+                    in_time = 0 <= cycle <= self.last_input_cycle and self.floor == 0
                     if in_time and not self.period:
                         yield None, 0, ()
             case parts.Constant(number=fixed) if fixed:
