@@ -20,8 +20,7 @@ def measured(job):
 
 def cases(limits, quick_presets):
     for job, cycles, luts in limits:
-        if job.preset != "pdpa":  # it takes many minutes
-            yield in_ci(job, cycles, luts) if job.preset in quick_presets else (job, cycles, luts)
+        yield in_ci(job, cycles, luts) if job.preset in quick_presets else (job, cycles, luts)
 
 
 @pytest.mark.parametrize(
